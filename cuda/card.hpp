@@ -41,6 +41,8 @@ struct Card {
   /// The most dense columns that cuSPARSE is given. CUDA 13.0's leaves zeros past a grid's 65,535
   /// (CuPy's pull request 9862). docs/gpu.md says why a wider product is not cut into slices.
   int widest_sparse_product = 65'024;
+  /// Conic chains are cut until there are so many for each multiprocessor.
+  int chains_per_multiprocessor = 16;
   bool slow_in_double = false;  ///< Loose rounds then run in single precision.
   /// If set, each kernel is timed by itself and added here, which slows the whole.
   KernelTimes* times = nullptr;

@@ -74,6 +74,12 @@ class Lanes {
     return reduce(n, f, [](auto total, auto value) { return core::max(value, total); });
   }
 
+  /// The value that a lane of this warp has. The whole warp must ask.
+  template <class T>
+  __device__ static T of_lane(int source, T value) {
+    return __shfl_sync(whole_warp, value, source);
+  }
+
   /// Runs `f` on one lane, and gives every lane its result.
   template <class F>
   __device__ static auto broadcast(F f) {
@@ -82,7 +88,7 @@ class Lanes {
     if (lane() == 0) value = f();
     if constexpr (OneWarp) {
       barrier();
-      return __shfl_sync(whole_warp, value, 0);
+      return of_lane(0, value);
     } else {
       auto* const slot = reinterpret_cast<decltype(value)*>(shared_memory());
       if (lane() == 0) *slot = value;

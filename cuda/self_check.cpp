@@ -124,7 +124,9 @@ void self_check(const Card& card) {
   compare.replication(moments);
   using Problems = std::vector<engine::Problem>;
   // Warps with a warm start, where each team prices by itself from the matrix or from Z.
-  compare.solves(card, moments, Problems{{0, linear}, {0, conic, true}, {1, conic}}, {});
+  Card narrow = card;
+  narrow.multiprocessors = narrow.chains_per_multiprocessor = 1;
+  compare.solves(narrow, moments, Problems{{0, linear}, {0, conic, true}, {1, conic}}, {});
   // PDHG, with cuSPARSE and cuBLAS pricing from Z.
   compare.solves(card, moments, Problems{{1, linear}},
                  {.tolerance = 1e-5, .algorithm = Algorithm::pdhg});

@@ -7,18 +7,21 @@ namespace eiv::cuda {
 
 Session::Session(const Card& card) : card_(card) {
   check(cudaSetDevice(card.index), "opening the card");
-  for (auto* owner : {&stream_, &stop_stream_}) {
+  const auto create = [](auto& owner) {
     cudaStream_t made = nullptr;
     check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "creating a stream");
-    owner->reset(made);
-  }
-  signals_.reserve(1);
+    owner.reset(made);
+  };
+  std::ranges::for_each(streams_, create);
+  create(stop_stream_);
+  signals_.reserve(branches);
 }
 
 void Session::begin(const RunOptions& run, std::int64_t solves) {
   check(cudaSetDevice(card_.index), "opening the card");
   monitor_ = std::make_unique<engine::Monitor>(run, solves);
-  zero(signals(), 1);
+  branch_ = 0;
+  zero(signals(), branches);
   // Otherwise this could come after a request to stop, and undo it.
   check(cudaStreamSynchronize(stream()), "clearing memory");
 }
@@ -26,28 +29,38 @@ void Session::begin(const RunOptions& run, std::int64_t solves) {
 void Session::wait() {
   // Most waits are shorter than the shortest sleep.
   const auto sleep_after = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
-  for (;;) {
+  for (int idle = 0; idle < branches;) {
     try {
       if (monitor_->stopped(0)) throw Interrupted();
     } catch (...) {
       stop();
     }
-    const cudaError_t status = cudaStreamQuery(stream());
-    if (status != cudaErrorNotReady) return check(status, "running a kernel");
-    if (std::chrono::steady_clock::now() > sleep_after) {
+    const cudaError_t status = cudaStreamQuery(streams_.at(idle).get());
+    if (status != cudaErrorNotReady) {
+      check(status, "running a kernel");
+      ++idle;
+    } else if (std::chrono::steady_clock::now() > sleep_after) {
       std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
   }
 }
 
+void Session::side_by_side(const std::function<void(int)>& enqueue) {
+  wait();
+  for (branch_ = 0; branch_ < branches; ++branch_) enqueue(branch_);
+  branch_ = 0;
+  wait();
+}
+
 /// Called while an exception is handled, which goes on once the kernels have ended.
 void Session::stop() {
   static constexpr int yes = 1;
-  check(cudaMemcpyAsync(&signals()->stop, &yes, sizeof yes, cudaMemcpyHostToDevice,
-                        stop_stream_.get()),
-        "stopping a kernel");
+  for (Signals& own : std::span(signals_.data(), branches)) {
+    check(cudaMemcpyAsync(&own.stop, &yes, sizeof yes, cudaMemcpyHostToDevice, stop_stream_.get()),
+          "stopping a kernel");
+  }
   check(cudaStreamSynchronize(stop_stream_.get()), "stopping a kernel");
-  check(cudaStreamSynchronize(stream()), "stopping a kernel");
+  for (const auto& own : streams_) check(cudaStreamSynchronize(own.get()), "stopping a kernel");
   throw;
 }
 

@@ -1,7 +1,9 @@
-// One thread's use of a card: a stream, the libraries' handles, and the way to stop its kernels.
+// One thread's use of a card: streams, the libraries' handles, and the way to stop its kernels.
 #pragma once
 
+#include <array>
 #include <chrono>
+#include <functional>
 #include <span>
 
 #include "card.hpp"
@@ -18,14 +20,20 @@ struct Signals {
 
 class Session {
  public:
+  static constexpr int branches = 5;
+
   explicit Session(const Card& card);
 
   /// Begins a call on the calling thread, which is to report so many solves.
   void begin(const RunOptions& run, std::int64_t solves);
   engine::Monitor& monitor() { return *monitor_; }
 
-  /// Until the stream is idle. On an interrupt, stops its kernels and throws `Interrupted`.
+  /// Until the streams are idle. On an interrupt, stops their kernels and throws `Interrupted`.
   void wait();
+
+  /// Calls `enqueue(branch)` for each branch. Their work runs at once, after all earlier work and
+  /// before all later. Only the first may run out of memory.
+  void side_by_side(const std::function<void(int)>& enqueue);
 
   /// `from` may be reused at once.
   template <class T>
@@ -74,8 +82,8 @@ class Session {
   [[nodiscard]] static double budget();
 
   [[nodiscard]] const Card& card() const { return card_; }
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
-  [[nodiscard]] Signals* signals() const { return signals_.data(); }
+  [[nodiscard]] cudaStream_t stream() const { return streams_.at(branch_).get(); }
+  [[nodiscard]] Signals* signals() const { return signals_.data() + branch_; }
   cublasHandle_t blas();
   cusparseHandle_t sparse();
 
@@ -85,7 +93,8 @@ class Session {
   [[noreturn]] void stop();
 
   Card card_;
-  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  std::array<Owned<cudaStream_t, cudaStreamDestroy>, branches> streams_;
+  int branch_ = 0;
   Owned<cudaStream_t, cudaStreamDestroy> stop_stream_;  ///< Overtakes a running kernel.
   Owned<cublasHandle_t, cublasDestroy_v2> blas_;
   Owned<cusparseHandle_t, cusparseDestroy> sparse_;

@@ -42,6 +42,24 @@ void collect(Session& session, const Solver& solver, std::span<engine::Solution>
   }
 }
 
+/// A round takes as long with a few chains as with thousands, so a small batch gives up some warm
+/// starts for fewer rounds. A penalised path stays whole, since its answers depend on them.
+std::vector<std::size_t> short_chain_starts(const Card& card,
+                                            std::span<const engine::Problem> problems) {
+  const std::vector<std::size_t> given = engine::chain_starts(problems);
+  const std::size_t wanted = card.multiprocessors * card.chains_per_multiprocessor;
+  const std::size_t longest = std::max<std::size_t>(problems.size() / wanted, 1);
+  std::vector<std::size_t> starts;
+  for (std::size_t c = 0; c + 1 < given.size(); ++c) {
+    const std::size_t length = given[c + 1] - given[c];
+    const bool conic = problems[given[c]].program.form == Form::conic;
+    const std::size_t pieces = conic ? (length + longest - 1) / longest : 1;
+    for (std::size_t i = 0; i < pieces; ++i) starts.push_back(given[c] + i * length / pieces);
+  }
+  starts.push_back(problems.size());
+  return starts;
+}
+
 double bytes_per_chain(const Parcel& all, double chains) {
   const double length = static_cast<double>(all.problems.size()) / chains;
   return all.systems.bytes() / chains + Solver::chain_bytes(all.view.p, all.view.n, length);
@@ -54,7 +72,7 @@ void CardBackend::solve(std::span<const core::System> systems,
                         const RunOptions& run, std::span<engine::Solution> out) const {
   if (problems.empty()) return;
   require_kernels(problems);
-  const std::vector<std::size_t> starts = engine::chain_starts(problems);
+  const std::vector<std::size_t> starts = short_chain_starts(card_, problems);
   const std::int64_t chains = std::ssize(starts) - 1;
   const double bytes = bytes_per_chain(Parcel(systems, problems), static_cast<double>(chains));
   Session session(card_);

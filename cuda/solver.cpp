@@ -117,24 +117,33 @@ Scratch Solver::scratch_for(Grid& grid, std::size_t bytes) {
   return {scratch_.data(), bytes};
 }
 
-void Solver::improve() {
+void Solver::improve(int g) {
   const Card& card = session_->card();
-  const Ticket* tickets = batch_.tickets;
-  for (int g = 0; g < group_count; ++g) {
-    const auto count = static_cast<int>(tally_.next.chains.at(g));
-    if (count == 0) continue;
-    const int tier = g % tier_count;
-    const int lanes = batch_.tiers.at(tier).lanes;
-    Group group{batch_.chains, tickets, count, card.grid(count, lanes), {}};
-    if (tier == tier_count - 1) {
-      group.grid.teams = std::min(count, card.multiprocessors);
-      group.scratch = scratch_for(group.grid, tally_.next.bytes.at(g));
-    } else {
-      group.grid.shared_bytes = tally_.next.bytes.at(g);
-    }
-    kernel_for(static_cast<Mode>(g / tier_count), group)(*session_, group);
-    tickets += count;
+  const auto& chains = tally_.next.chains;
+  const auto count = static_cast<int>(chains.at(g));
+  if (count == 0) return;
+  const int tier = g % tier_count;
+  Group group{batch_.chains,
+              batch_.tickets + std::reduce(chains.begin(), chains.begin() + g),
+              count,
+              card.grid(count, batch_.tiers.at(tier).lanes),
+              {}};
+  if (tier == tier_count - 1) {
+    group.grid.teams = std::min(count, card.multiprocessors);
+    group.scratch = scratch_for(group.grid, tally_.next.bytes.at(g));
+  } else {
+    group.grid.shared_bytes = tally_.next.bytes.at(g);
   }
+  kernel_for(static_cast<Mode>(g / tier_count), group)(*session_, group);
+}
+
+// A tier lasts as long as its slowest problem, so they run side by side, and the largest first.
+// That one alone uses the scratch memory.
+void Solver::improve() {
+  static_assert(Session::branches == tier_count);
+  session_->side_by_side([&](int branch) {
+    for (int g = tier_count - 1 - branch; g < group_count; g += tier_count) improve(g);
+  });
 }
 
 void Solver::price() {

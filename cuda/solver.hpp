@@ -36,6 +36,7 @@ class Solver {
   void grow();
 
  private:
+  void improve(int g);
   Scratch scratch_for(Grid& grid, std::size_t bytes);
 
   Session* session_;

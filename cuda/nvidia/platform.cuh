@@ -10,7 +10,7 @@
 // The solver's loop is larger than the instruction cache, so loops are unrolled no further than
 // said.
 #define EIV_PRAGMA(text) _Pragma(#text)
-#define EIV_UNROLL(times) EIV_PRAGMA(unroll times)
+#define EIV_UNROLL(times) EIV_PRAGMA(unroll(times))
 
 namespace eiv::cuda {
 

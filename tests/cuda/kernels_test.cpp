@@ -51,7 +51,7 @@ TEST_F(Teams, MoreProblemsThanTeamsAreAllTakenFromTheQueue) {
   certified(instance, grid(instance, 75, 1));
 }
 
-TEST_F(Teams, ChainsOfDifferentLengthsEachStartFromTheirLastAnswer) {
+TEST_F(Teams, ChainsOfDifferentLengthsStartFromTheirLastAnswerUnlessTheCardHasRoomForAll) {
   const Instance instance = instance_of(60, 41);
   const auto steps = [&](int length) {
     int total = 0;
@@ -60,7 +60,10 @@ TEST_F(Teams, ChainsOfDifferentLengthsEachStartFromTheirLastAnswer) {
     }
     return total;
   };
+  card.multiprocessors = card.chains_per_multiprocessor = 1;
   EXPECT_LT(steps(4), steps(1));
+  card.chains_per_multiprocessor = 11;
+  EXPECT_EQ(steps(4), steps(1));
 }
 
 TEST_F(Teams, AProgramOfAnotherFormIsRefusedAndNotTakenForAConicOne) {
