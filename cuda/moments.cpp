@@ -3,6 +3,7 @@
 
 #include "backend.hpp"
 #include "columns.hpp"
+#include "engine/modules.hpp"
 
 namespace eiv::cuda {
 namespace {
@@ -71,8 +72,8 @@ void download(Session& session, const MomentsView& view, std::span<Moments> out)
     moments.z_squares.assign(&squares[first], &squares[first + p]);
     moments.yy = squares[first + p];
     moments.zy.assign(zy.data() + set * p, zy.data() + (set + 1) * p);
-    moments.zz.resize(view.zz == nullptr ? 0 : p * p);
-    if (view.zz != nullptr) session.download(moments.zz.data(), view.zz + set * p * p, p * p);
+    moments.zz.resize(p * p);
+    session.download(moments.zz.data(), view.zz + set * p * p, p * p);
   }
 }
 
@@ -95,8 +96,7 @@ void form(Session& session, std::span<const DataView> data, Rows rows,
     }
   }
   SparseCopy copy;
-  const bool may_be_sparse =
-      options.cross && data.size() == 1 && data[0].p <= session.card().widest_sparse_product;
+  const bool may_be_sparse = data.size() == 1 && data[0].p <= session.card().widest_sparse_product;
   const auto sparse = may_be_sparse ? copy.make(session, data[0], rows) : std::nullopt;
   CardMoments moments;
   const DataSets sets{rows.count, data[0].p, std::ssize(data), z.data(), y.data()};
@@ -119,6 +119,8 @@ void form_by_rows(Session& session, const DataView& data, engine::MomentOptions 
 
 void CardBackend::moments(std::span<const DataView> data, engine::MomentOptions options,
                           const RunOptions& run, std::span<Moments> out) const {
+  // Without ZᵀZ this is one pass over Z, which takes less than sending it.
+  if (!options.cross) return engine::cpu_backend().moments(data, options, run, out);
   Session session(card_);
   session.begin(run, 0);
   while (!data.empty()) {

@@ -90,7 +90,7 @@ void CardBackend::solve(std::span<const core::System> systems,
     DeviceArray<engine::Problem> problem_memory;
     DeviceArray<int> start_memory;
     Problems& view = parcel.view;
-    view.systems = parcel.systems.upload(session);
+    view.systems = parcel.systems.upload(session, size);
     view.problems = session.put<engine::Problem>(problem_memory, parcel.problems);
     view.chain_starts = session.put<int>(start_memory, own_starts);
     view.chains = static_cast<int>(count);

@@ -1,5 +1,7 @@
 #include "systems.hpp"
 
+#include <set>
+
 #include "columns.hpp"
 
 namespace eiv::cuda {
@@ -42,7 +44,7 @@ double CardSystems::bytes() const {
                              sizeof(System) * systems_.size());
 }
 
-const System* CardSystems::upload(Session& session) {
+const System* CardSystems::upload(Session& session, std::size_t solves) {
   double* const matrices = matrix_memory_.reserve(matrix_cells_);
   vector_memory_.reserve(vector_cells_);
   for (const auto& [key, start] : matrices_) {
@@ -66,7 +68,32 @@ const System* CardSystems::upload(Session& session) {
   for (const auto& [z, system] : uncentred) {
     subtract_centres(session, z, static_cast<int>(system->n), system->p, system->centre);
   }
+  form_cross(session, solves);
   return session.put<System>(system_memory_, systems_);
+}
+
+void CardSystems::form_cross(Session& session, std::size_t solves) {
+  // A solve's passes over Z take as many multiplications as so many columns of ZᵀZ.
+  constexpr std::size_t columns_per_solve = 8;
+  const std::size_t each = solves / matrices_.size();
+  std::map<const double*, std::size_t> starts;
+  std::size_t cells = 0;
+  for (const System& system : systems_) {
+    const std::size_t p = system.p;
+    if (system.cross != nullptr || system.p <= session.card().widest_left_unformed) continue;
+    if (p <= columns_per_solve * each && starts.try_emplace(system.z, cells).second) cells += p * p;
+  }
+  if (cells == 0 || static_cast<double>(sizeof(double) * cells) > Session::budget() / 2) return;
+  cross_memory_.reserve(cells);
+  std::set<const double*> formed;
+  for (System& system : systems_) {
+    if (!starts.contains(system.z)) continue;
+    double* const cross = cross_memory_.data() + starts.at(system.z);
+    const Matrices z{system.z, system.n, system.p};
+    if (formed.insert(system.z).second) cross_products(session, z, z, 1, cross);
+    system.cross = cross;
+    system.z = nullptr;
+  }
 }
 
 std::optional<System> CardSystems::shared() const {

@@ -18,7 +18,8 @@ class CardSystems {
   /// What the systems added so far will take on the card.
   [[nodiscard]] double bytes() const;
 
-  const core::System* upload(Session& session);
+  /// `solves` will read them. If that repays it, each Z is replaced on the card by its ZᵀZ.
+  const core::System* upload(Session& session, std::size_t solves);
 
   /// After `upload`: one of the systems, if they all read the same matrix.
   [[nodiscard]] std::optional<core::System> shared() const;
@@ -27,6 +28,7 @@ class CardSystems {
   /// The matrix, what is subtracted from its columns, and its rows and columns.
   using MatrixKey = std::tuple<const double*, const double*, std::int64_t, int>;
   static MatrixKey key_of(const core::System& system);
+  void form_cross(Session& session, std::size_t solves);
 
   std::map<const core::System*, int> indices_;
   std::vector<core::System> systems_;
@@ -35,6 +37,7 @@ class CardSystems {
   std::size_t vector_cells_ = 0;
 
   DeviceArray<double> matrix_memory_;
+  DeviceArray<double> cross_memory_;
   DeviceArray<double> vector_memory_;
   DeviceArray<core::System> system_memory_;
 };

@@ -28,14 +28,18 @@ Observations observe(const Data& data, const FitOptions& options, const Request&
   const bool stored = model::stores_gamma(options.gamma, view.n, view.p, request.solves);
   engine::Work work;
   work.add_fits(view.n, view.p, stored, static_cast<double>(request.solves), 1);
-  // Z goes to a card for the moments. Then Γ comes back and goes again, or else Z goes again.
-  work.moved_bytes =
-      sizeof(double) * static_cast<double>(view.n) * view.p + work.matrix_bytes * (stored ? 2 : 1);
+  const bool card_keeps = options.gamma == GammaSource::automatic &&
+                          engine::back_ends_solve(request.solved->form) &&
+                          model::left_to_card(view.n, view.p);
+  // Z goes to a card. A Γ that the host stores comes back, and goes again.
+  work.moved_bytes = sizeof(double) * static_cast<double>(view.n) * view.p +
+                     (stored && !card_keeps ? 2 * work.matrix_bytes : 0);
+  const engine::Backend* backend = &engine::select_backend(options.run, work);
   return {data,
           {.standardize = options.standardize,
            .intercept = options.intercept,
-           .stored = stored,
-           .backend = &engine::select_backend(options.run, work),
+           .stored = stored && !(card_keeps && backend->device() == Device::cuda),
+           .backend = backend,
            .run = tuning::quietly(options.run)}};
 }
 

@@ -12,6 +12,9 @@ std::string_view eiv::name(Device device) {
 namespace eiv::model {
 namespace {
 
+/// Columns up to which ZᵀZ is always formed.
+constexpr int small = 512;
+
 double matrix_bytes(int p) { return static_cast<double>(sizeof(double)) * p * p; }
 
 void require_memory(double bytes, int p, std::string_view option) {
@@ -69,12 +72,13 @@ bool stores_gamma(GammaSource source, std::int64_t n, int p, std::size_t fits) {
   // Forming the matrix costs as much as one sparse fit that reads Z for every 40 columns or so. A
   // dense answer needs most of the matrix anyway, so a small one is formed even for a single fit.
   constexpr std::size_t columns_per_fit = 40;
-  constexpr int small = 512;
   constexpr int small_if_tall = 2048;
   // The limit is a constant, since the digits of a result must not depend on the machine's memory.
   constexpr double largest_bytes = 2e9;
   const bool repaid = static_cast<std::size_t>(p) <= columns_per_fit * fits;
   return p <= (p <= n ? small_if_tall : small) || (repaid && (p <= n || bytes <= largest_bytes));
 }
+
+bool left_to_card(std::int64_t n, int p) { return p > n && p > small; }
 
 }  // namespace eiv::model

@@ -33,4 +33,7 @@ void check_matrix_fits(int p);
 /// is asked for and cannot fit in memory.
 bool stores_gamma(GammaSource source, std::int64_t n, int p, std::size_t fits);
 
+/// Whether ZᵀZ is so much larger than Z that a card should form it for itself, and keep it.
+bool left_to_card(std::int64_t n, int p);
+
 }  // namespace eiv::model

@@ -12,6 +12,7 @@
 
 #include "backend.hpp"
 #include "engine/modules.hpp"
+#include "model/options.hpp"
 #include "model/scaling.hpp"
 #include "model/stopwatch.hpp"
 #include "study/runner.hpp"
@@ -93,7 +94,8 @@ Fits fit(const engine::Backend& backend, const core::Design& design, std::span<c
   model::Stopwatch stopwatch;
   const engine::DataView view{design.n, design.p, sample.z.data(), sample.y.data()};
   engine::Moments moments;
-  backend.moments({&view, 1}, {.centred = false}, {}, {&moments, 1});
+  const bool cross = backend.device() != Device::cuda || !model::left_to_card(design.n, design.p);
+  backend.moments({&view, 1}, {.centred = false, .cross = cross}, {}, {&moments, 1});
   const model::Scaling scaling(view, moments, sample.error_variance, false);
   const std::array systems{scaling.system(false), scaling.system(true)};
   Fits fits{0, std::vector<engine::Solution>(problems.size())};
