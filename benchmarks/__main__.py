@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from . import default_fit, fronts, paths, problems, rivals, solves, studies
+from . import default_fit, fronts, large, paths, problems, rivals, solves, studies
 
-SPEEDS = ["sparse", "shapes", "real", "studies", "default", "paths", "rivals", "fronts"]
-SECTIONS = [*SPEEDS, "parts", "agreement", "accuracy", "selections", "intervals"]
+SPEEDS = ["sparse", "shapes", "real", "studies", "default", "paths", "rivals", "fronts", "large"]
+SECTIONS = [*SPEEDS, "million", "parts", "agreement", "accuracy", "selections", "intervals"]
 RESPONSES = {
     "eyedata": "TRIM32",
     "gasoline": "octane",
@@ -51,6 +51,12 @@ def main() -> None:
         rivals.speed(random())
     if "fronts" in options.only:
         fronts.overhead(random())
+    if "large" in options.only:
+        large.wide(random())
+        large.tables(random())
+        large.moments(random())
+    if "million" in options.only:
+        large.million(random())
     if "accuracy" in options.only:
         default_fit.accuracy(random())
     if "selections" in options.only:

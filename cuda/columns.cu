@@ -49,6 +49,17 @@ struct SubtractCentre {
   }
 };
 
+struct GatherColumn {
+  double* to;
+  const double* rows;
+  int n;
+  std::int64_t p;
+
+  __device__ void operator()(BlockTeam& team, std::int64_t j) const {
+    team.each_index(n, [&](int i) { to[j * n + i] = rows[i * p + j]; });
+  }
+};
+
 }  // namespace
 
 double CardMoments::bytes(double n, double p, engine::MomentOptions options) {
@@ -84,6 +95,14 @@ MomentsView CardMoments::form(Session& session, const DataSets& data, engine::Mo
     sparse_product(session, *sparse, centred.data, p, CUSPARSE_ORDER_COL, out.zz, workspace_);
   }
   return out;
+}
+
+void upload_transposed(Session& session, double* to, const double* from, int n, int p) {
+  DeviceArray<double> rows;
+  session.put<double>(rows, {from, static_cast<std::size_t>(n) * p});
+  launch(session, "transpose", GatherColumn{to, rows.data(), n, p}, p,
+         session.card().grid_for_vectors(p, n));
+  session.wait();
 }
 
 void subtract_centres(Session& session, double* z, int n, int p, const double* centres) {

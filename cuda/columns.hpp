@@ -39,6 +39,9 @@ class CardMoments {
   DeviceArray<std::byte> workspace_;
 };
 
+/// Sends a matrix that lies by rows, and leaves it by columns.
+void upload_transposed(Session& session, double* to, const double* from, int n, int p);
+
 /// Subtracts its centre from each of the p columns of Z.
 void subtract_centres(Session& session, double* z, int n, int p, const double* centres);
 

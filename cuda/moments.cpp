@@ -90,13 +90,19 @@ void form(Session& session, std::span<const DataView> data, Rows rows,
   const std::size_t together = rows.count == data[0].n ? p : 1;
   for (std::size_t set = 0; set < data.size(); ++set) {
     session.upload(y.data() + set * n, data[set].y + rows.first, n);
+    if (data[set].by_rows) {
+      upload_transposed(session, z.data() + set * p * n, data[set].z + rows.first * p, rows.count,
+                        data[0].p);
+      continue;
+    }
     for (std::size_t j = 0; j < p; j += together) {
       session.upload(z.data() + (set * p + j) * n, data[set].z + j * data[set].n + rows.first,
                      together * n);
     }
   }
   SparseCopy copy;
-  const bool may_be_sparse = data.size() == 1 && data[0].p <= session.card().widest_sparse_product;
+  const bool may_be_sparse =
+      data.size() == 1 && !data[0].by_rows && data[0].p <= session.card().widest_sparse_product;
   const auto sparse = may_be_sparse ? copy.make(session, data[0], rows) : std::nullopt;
   CardMoments moments;
   const DataSets sets{rows.count, data[0].p, std::ssize(data), z.data(), y.data()};

@@ -23,8 +23,8 @@ void for_each_vector(System& system, Visit visit) {
 }  // namespace
 
 CardSystems::MatrixKey CardSystems::key_of(const System& system) {
-  if (system.cross != nullptr) return {system.cross, nullptr, system.p, system.p};
-  return {system.z, system.centre, system.n, system.p};
+  if (system.cross != nullptr) return {system.cross, nullptr, system.p, system.p, false};
+  return {system.z, system.centre, system.n, system.p, system.by_rows};
 }
 
 int CardSystems::add(const System& system) {
@@ -48,8 +48,12 @@ const System* CardSystems::upload(Session& session, std::size_t solves) {
   double* const matrices = matrix_memory_.reserve(matrix_cells_);
   vector_memory_.reserve(vector_cells_);
   for (const auto& [key, start] : matrices_) {
-    const auto& [matrix, centre, rows, columns] = key;
-    session.upload(matrices + start, matrix, rows * columns);
+    const auto& [matrix, centre, rows, columns, by_rows] = key;
+    if (by_rows) {
+      upload_transposed(session, matrices + start, matrix, static_cast<int>(rows), columns);
+    } else {
+      session.upload(matrices + start, matrix, rows * columns);
+    }
   }
 
   // The vectors are short and many, so they go in one copy.
@@ -58,6 +62,7 @@ const System* CardSystems::upload(Session& session, std::size_t solves) {
   for (System& system : systems_) {
     double* const matrix = matrices + matrices_.at(key_of(system));
     (system.cross != nullptr ? system.cross : system.z) = matrix;
+    system.by_rows = false;
     if (system.centre != nullptr) uncentred.try_emplace(matrix, &system);
     for_each_vector(system, [&](const double*& vector, std::size_t size) {
       packed.insert(packed.end(), vector, vector + size);

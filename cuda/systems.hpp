@@ -25,8 +25,8 @@ class CardSystems {
   [[nodiscard]] std::optional<core::System> shared() const;
 
  private:
-  /// The matrix, what is subtracted from its columns, and its rows and columns.
-  using MatrixKey = std::tuple<const double*, const double*, std::int64_t, int>;
+  /// The matrix, what is subtracted from its columns, its rows and columns, and `by_rows`.
+  using MatrixKey = std::tuple<const double*, const double*, std::int64_t, int, bool>;
   static MatrixKey key_of(const core::System& system);
   void form_cross(Session& session, std::size_t solves);
 

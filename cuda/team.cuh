@@ -6,7 +6,7 @@
 
 namespace eiv::cuda {
 
-/// Z is centred when it reaches the card, so nothing here reads a system's `centre`.
+/// On the card Z is centred and by columns, so nothing here reads `centre` or `by_rows`.
 template <bool OneWarp>
 class Team : public Lanes<OneWarp>, public Dense<Lanes<OneWarp>> {
   using Base = Lanes<OneWarp>;

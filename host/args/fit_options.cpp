@@ -154,7 +154,8 @@ void read_knowledge(Arguments arguments, Dataset& dataset, FitOptions& options) 
 
 Job load(const Arguments& arguments, FitOptions options) {
   model::Stopwatch stopwatch;
-  const ReadOptions how = read_options(arguments, options.run);
+  ReadOptions how = read_options(arguments, options.run);
+  how.in_place = true;
   const auto z = arguments.frames("DATA");
   const auto y = arguments.frames("--response");
   if (z.size() != y.size() || z.size() > 1) {

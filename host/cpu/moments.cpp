@@ -17,7 +17,7 @@ constexpr double least_shared_work = 1e7;
 
 /// Consecutive rows of a data set.
 struct Rows : DataView {
-  Index stride = 0;
+  Index stride = 0;  ///< From a column to the next, or with `by_rows` from a row.
 };
 
 Index tiles(Index length) { return (length + tile_columns - 1) / tile_columns; }
@@ -28,8 +28,36 @@ double mean(const Column& x) {
   return rough + (x.array() - rough).mean();
 }
 
+/// `summarise` for data by rows.
+void summarise_rows(const Rows& data, bool centred, Index tile, Moments& out) {
+  const Index first = tile * tile_columns;
+  const Index count = std::min(tile_columns, data.p - first);
+  const auto part = [&](engine::Buffer<>& all) {
+    return Eigen::Map<Eigen::ArrayXd>(all.data() + first, count);
+  };
+  auto centre = part(out.z_centre);
+  auto squares = part(out.z_squares);
+  auto zy = part(out.zy);
+  const auto row = [&](Index i) {
+    return Column(data.z + i * data.stride + first, count).array() - centre;
+  };
+  centre = 0;
+  for (int pass = 0; pass < 2 && centred; ++pass) {
+    zy = 0;
+    for (Index i = 0; i < data.n; ++i) zy += row(i);
+    centre += zy / static_cast<double>(data.n);
+  }
+  squares = 0;
+  zy = 0;
+  for (Index i = 0; i < data.n; ++i) {
+    squares += row(i).square();
+    zy += row(i) * (data.y[i] - out.y_centre);
+  }
+}
+
 /// Everything but ZᵀZ, for one tile's columns.
 void summarise(const Rows& data, bool centred, Index tile, Moments& out) {
+  if (data.by_rows) return summarise_rows(data, centred, tile, out);
   const Column y(data.y, data.n);
   for (Index j = tile * tile_columns; j < std::min<Index>((tile + 1) * tile_columns, data.p); ++j) {
     const Column z(data.z + j * data.stride, data.n);
@@ -43,8 +71,9 @@ void summarise(const Rows& data, bool centred, Index tile, Moments& out) {
 /// One tile of ZᵀZ on or below the diagonal, and its mirror image.
 void cross(const Rows& data, bool centred, Index row_tile, Index column_tile, Moments& out) {
   using Block = Eigen::Ref<const Eigen::MatrixXd>;
-  const Eigen::Map<const Eigen::MatrixXd, 0, Eigen::OuterStride<>> z(
-      data.z, data.n, data.p, Eigen::OuterStride<>(data.stride));
+  using Cells = Eigen::Map<const Eigen::MatrixXd, 0, Eigen::OuterStride<>>;
+  const Cells z(data.z, data.by_rows ? data.p : data.n, data.by_rows ? data.n : data.p,
+                Eigen::OuterStride<>(data.stride));
   const Eigen::Map<const Eigen::RowVectorXd> centre(out.z_centre.data(), data.p);
   Eigen::Map<Eigen::MatrixXd> zz(out.zz.data(), data.p, data.p);
   const Index i = row_tile * tile_columns;
@@ -58,7 +87,13 @@ void cross(const Rows& data, bool centred, Index row_tile, Index column_tile, Mo
   Eigen::MatrixXd right_copy;
   for (Index first = 0; first < data.n; first += chunk_rows) {
     const auto part = [&](Index from, Index count, Eigen::MatrixXd& copy) -> Block {
-      const auto raw = z.block(first, from, std::min(chunk_rows, data.n - first), count);
+      const Index length = std::min(chunk_rows, data.n - first);
+      if (data.by_rows) {
+        copy =
+            z.block(from, first, count, length).transpose().rowwise() - centre.segment(from, count);
+        return copy;
+      }
+      const auto raw = z.block(first, from, length, count);
       if (!centred) return raw;
       copy = raw.rowwise() - centre.segment(from, count);
       return copy;
@@ -105,14 +140,16 @@ void form(const DataView& data, engine::MomentOptions options, const RunOptions&
   constexpr Index most_bands = 64;
   constexpr Index least_band = 8192;
   const Index bands = tiles(data.p) > 1 ? 1 : std::clamp<Index>(data.n / least_band, 1, most_bands);
-  if (bands == 1) return form(Rows{data, data.n}, options, run, out);
+  const Index stride = data.by_rows ? data.p : data.n;
+  if (bands == 1) return form(Rows{data, stride}, options, run, out);
 
   std::vector<Moments> parts(bands);
   engine::Monitor monitor(run, 0);
   engine::parallel_for(bands, monitor, [&](Index band, int) {
     const Index first = data.n * band / bands;
     const Index count = data.n * (band + 1) / bands - first;
-    form(Rows{{count, data.p, data.z + first, data.y + first}, data.n}, options, {.threads = 1},
+    const double* const z = data.z + first * (data.by_rows ? data.p : 1);
+    form(Rows{{count, data.p, z, data.y + first, data.by_rows}, stride}, options, {.threads = 1},
          parts[band]);
   });
   out.n = 0;

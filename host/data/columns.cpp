@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/strided.hpp"
+
 namespace eiv::data {
 
 const Factor* factor_of(std::span<const Factor> factors, int column) {
@@ -14,7 +16,7 @@ Observed observed(const Dataset& dataset, int column) {
   double count = 0;
   double mean = 0;
   double squares = 0;
-  for (const double value : dataset.z.subspan(column * dataset.y.size(), dataset.y.size())) {
+  for (const double value : column_of(dataset.data(), column)) {
     if (std::isnan(value)) continue;
     const double step = value - mean;
     mean += step / ++count;

@@ -16,6 +16,7 @@ namespace {
 struct Columns {
   engine::Buffer<> z;
   engine::Buffer<> y;
+  std::shared_ptr<const double> mapped;
 };
 
 /// The columns to read: first those that may become covariates, and last the subject's.
@@ -38,6 +39,7 @@ Plan make_plan(const data::Source& source, const ReadOptions& options, bool keep
   Plan plan;
   plan.request.interrupt = options.interrupt;
   plan.request.for_fit = true;
+  plan.request.in_place = options.in_place;
   auto& response = plan.request.response;
   if (!source.has_response()) response = index.require(options.response, source.file());
   out.response = response ? names[*response] : options.response;
@@ -75,10 +77,10 @@ Plan make_plan(const data::Source& source, const ReadOptions& options, bool keep
 }
 
 /// Whether the last cell is the sum of at least five others, to the digits that a sheet shows.
-bool ends_in_sum(std::span<const double> column) {
+bool ends_in_sum(const auto& column) {
   double sum = 0;
   int terms = 0;
-  for (const double value : column.first(column.size() - 1)) {
+  for (const double value : column | std::views::take(std::ssize(column) - 1)) {
     if (std::isnan(value) || value == 0) continue;
     sum += value;
     ++terms;
@@ -140,13 +142,14 @@ Dataset read_source(data::Source& source, const ReadOptions& options, bool keep_
     kinds.push_back(classify(table, kinds.size(), wishes));
   }
   const auto columns = std::make_shared<const Columns>(
-      Columns{make_covariates(table, kinds, out), std::move(table.y)});
+      Columns{make_covariates(table, kinds, out), std::move(table.y), source.mapped()});
   if (out.names.empty()) {
     throw InputError(fmt::format("{} has no column left to be a covariate{}", table.file,
                                  kinds.empty() ? "" : "; " + out.notes.back()));
   }
   out.z = columns->z;
   if (table.borrowed != nullptr) out.z = {table.borrowed, table.rows * out.names.size()};
+  out.by_rows = table.borrowed != nullptr && table.borrowed_width > 0;
   out.y = columns->y;
   out.storage = columns;
   return out;
@@ -156,7 +159,7 @@ Dataset read_source(data::Source& source, const ReadOptions& options, bool keep_
 
 Dataset read_dataset(const std::filesystem::path& path, const ReadOptions& options) {
   if (data::trim(options.response).empty()) throw InputError("the response's name is empty");
-  data::Source source(path, {&options.response, 1}, 2);
+  data::Source source(path, {&options.response, 1}, 2, options.in_place);
   if (source.is_matrix()) source.attach_response(options.response);
   return read_source(source, options, false);
 }

@@ -99,13 +99,15 @@ engine::Buffer<> FrameReader::as_response() const {
   return y;
 }
 
-bool FrameReader::is_packed(const Request& request) const {
+bool FrameReader::is_packed(const Request& request, std::size_t row_step,
+                            std::size_t column_step) const {
   const double* next = nullptr;
   for (const auto& [position, as_text] : request.columns) {
     const Column& column = columns_[position];
-    if (as_text || column.text != nullptr || column.step != 1) return false;
+    if (as_text || column.text != nullptr || std::cmp_not_equal(column.step, row_step))
+      return false;
     if (next != nullptr && column.values != next) return false;
-    next = column.values + rows_;
+    next = column.values + column_step;
   }
   return next != nullptr;
 }
@@ -137,9 +139,14 @@ void FrameReader::copy_numbers(const Request& request, std::span<const std::size
 void FrameReader::read(const Request& request, std::span<const std::size_t> kept,
                        Table& table) const {
   table.row_word = "row";
-  if (request.for_fit && kept.size() == rows_ && is_packed(request)) {
-    table.borrowed = columns_[request.columns.front().position].values;
-    return;
+  if (request.for_fit && kept.size() == rows_) {
+    const std::size_t width = request.columns.size();
+    const bool by_columns = is_packed(request, 1, rows_);
+    if (by_columns || (request.in_place && is_packed(request, width, 1))) {
+      table.borrowed = columns_[request.columns.front().position].values;
+      table.borrowed_width = by_columns ? 0 : width;
+      return;
+    }
   }
   copy_numbers(request, kept, table);
   for (std::size_t j = 0; j < request.columns.size(); ++j) {

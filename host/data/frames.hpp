@@ -33,8 +33,9 @@ class FrameReader {
     }
   };
 
-  /// Whether the requested columns already lie one after another.
-  [[nodiscard]] bool is_packed(const Request& request) const;
+  /// Whether the requested columns are all of one matrix with these steps.
+  [[nodiscard]] bool is_packed(const Request& request, std::size_t row_step,
+                               std::size_t column_step) const;
   void copy_numbers(const Request& request, std::span<const std::size_t> kept, Table& table) const;
 
   const Frame* frame_;

@@ -1,11 +1,15 @@
 #include "data/line_reader.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "data/limits.hpp"
 #include "eiv/error.hpp"
@@ -14,6 +18,7 @@ namespace eiv::data {
 namespace {
 
 constexpr unsigned piece_bytes = 1 << 16;
+constexpr const char* standard_input = "standard input";
 
 /// The position of the first LF or CR, or the size. Two calls of memchr beat one loop over bytes,
 /// and the window keeps a file that has only CR from being searched to its end for each line.
@@ -28,14 +33,12 @@ std::size_t line_end(std::string_view text, std::size_t from) {
   return text.size();
 }
 
-gzFile open(const std::filesystem::path& path) {
-  return path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
-}
-
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()), file_(open(path), &gzclose) {
+    : name_(path == "-" ? standard_input : path.c_str()),
+      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+      file_(gzdopen(descriptor_, "rb"), &gzclose) {
   if (!file_) throw InputError(fmt::format("{} cannot be read: {}", name_, std::strerror(errno)));
   fill();
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -87,6 +90,20 @@ bool LineReader::read(std::span<char> bytes) {
     bytes = bytes.subspan(count);
   }
   return true;
+}
+
+std::shared_ptr<const double> LineReader::map_doubles(std::size_t count) {
+  const std::size_t start = gztell(file_.get()) - ahead().size();
+  const std::size_t bytes = start + count * sizeof(double);
+  struct stat status{};
+  if (name_ == standard_input || gzdirect(file_.get()) == 0 || start % alignof(double) != 0 ||
+      fstat(descriptor_, &status) != 0 || std::cmp_less(status.st_size, bytes)) {
+    return nullptr;
+  }
+  void* const memory = mmap(nullptr, bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor_, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  return {static_cast<const double*>(memory) + start / sizeof(double),
+          [=](const double*) { munmap(memory, bytes); }};
 }
 
 std::string LineReader::place(std::int64_t line) const {

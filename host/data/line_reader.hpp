@@ -24,6 +24,10 @@ class LineReader {
   /// Fills `bytes` with what comes next, as it stands. False if the file ends first.
   bool read(std::span<char> bytes);
 
+  /// So many doubles that come next, where they lie in the file. Null if they cannot be had so:
+  /// it is gzipped or a pipe, or they are not aligned or not all there.
+  std::shared_ptr<const double> map_doubles(std::size_t count);
+
   /// Some of what comes next: before the first read, the file's first 64 KiB.
   [[nodiscard]] std::string_view ahead() const { return std::string_view(buffer_).substr(start_); }
 
@@ -39,6 +43,7 @@ class LineReader {
   bool fill();
 
   std::string name_;
+  int descriptor_;  ///< `file_` owns it.
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
   std::string buffer_;
   std::size_t start_ = 0;  ///< Of what has not been returned.

@@ -11,7 +11,9 @@ namespace eiv::data {
 struct Matrix {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  engine::Buffer<> values;  ///< By columns. Finite, or NaN for a missing cell.
+  engine::Buffer<> values;                 ///< By columns. Finite, or NaN for a missing cell.
+  std::shared_ptr<const double> mapped{};  ///< The file's own doubles, which stand in for `values`.
+  bool mapped_by_rows = false;
 };
 
 /// How many rows of `columns` values transpose within the cache.
@@ -32,7 +34,7 @@ inline void place_rows(std::span<const double> block, std::size_t first, Matrix&
 
 bool is_npy(const LineReader& file);
 /// A vector is one column. NaN, the format's only way to say so, is a missing cell.
-Matrix read_npy(LineReader& file);
+Matrix read_npy(LineReader& file, bool may_map);
 
 bool is_matrix_market(const LineReader& file);
 Matrix read_matrix_market(LineReader& file);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "data/limits.hpp"
 #include "data/matrix.hpp"
@@ -129,34 +130,53 @@ void read_values(LineReader& file, const Layout& layout, std::span<double> out) 
   }
 }
 
+engine::Buffer<> read_columns(LineReader& file, const Layout& layout) {
+  const std::size_t n = layout.rows;
+  const std::size_t p = layout.columns;
+  Matrix matrix{n, p, engine::Buffer<>(n * p)};
+  if (layout.by_columns || p == 1) {
+    read_values(file, layout, matrix.values);
+    return std::move(matrix.values);
+  }
+  const std::size_t height = std::min(n, block_height(p));
+  engine::Buffer<> block(height * p);
+  for (std::size_t first = 0; first < n; first += height) {
+    const auto rows = std::span(block).first(std::min(height, n - first) * p);
+    read_values(file, layout, rows);
+    place_rows(rows, first, matrix);
+  }
+  return std::move(matrix.values);
+}
+
+void refuse_infinity(const Matrix& matrix, const LineReader& file) {
+  const std::size_t n = matrix.rows;
+  const std::size_t p = matrix.columns;
+  const std::span values(matrix.mapped ? matrix.mapped.get() : matrix.values.data(), n * p);
+  // A sum is vectorised, and a search is not.
+  if (std::isfinite(std::reduce(values.begin(), values.end()))) return;
+  const auto infinite = std::ranges::find_if(values, [](double v) { return std::isinf(v); });
+  if (infinite == values.end()) return;
+  const auto at = static_cast<std::size_t>(infinite - values.begin());
+  const auto [i, j] = matrix.mapped_by_rows ? std::pair(at / p, at % p) : std::pair(at % n, at / n);
+  throw InputError(
+      fmt::format("{}, row {}, column {} is infinite: mend it, or write NaN if it is missing",
+                  file.name(), i + 1, j + 1));
+}
+
 }  // namespace
 
 bool is_npy(const LineReader& file) { return file.ahead().starts_with("\x93NUMPY"); }
 
-Matrix read_npy(LineReader& file) {
+Matrix read_npy(LineReader& file, bool may_map) {
   const Layout layout = read_layout(file);
-  const std::size_t n = layout.rows;
-  const std::size_t p = layout.columns;
-  check_size(static_cast<double>(n), static_cast<double>(p), file.name());
-  Matrix matrix{n, p, engine::Buffer<>(n * p)};
-  if (layout.by_columns || p == 1) {
-    read_values(file, layout, matrix.values);
-  } else {
-    const std::size_t height = std::min(n, block_height(p));
-    engine::Buffer<> block(height * p);
-    for (std::size_t first = 0; first < n; first += height) {
-      const auto rows = std::span(block).first(std::min(height, n - first) * p);
-      read_values(file, layout, rows);
-      place_rows(rows, first, matrix);
-    }
+  check_size(static_cast<double>(layout.rows), static_cast<double>(layout.columns), file.name());
+  Matrix matrix{layout.rows, layout.columns, {}};
+  if (may_map && layout.type->code == "f8" && !layout.swapped) {
+    matrix.mapped = file.map_doubles(layout.rows * layout.columns);
   }
-  const auto infinite = std::ranges::find_if(matrix.values, [](double v) { return std::isinf(v); });
-  if (infinite != matrix.values.end()) {
-    const auto at = static_cast<std::size_t>(infinite - matrix.values.begin());
-    throw InputError(
-        fmt::format("{}, row {}, column {} is infinite: mend it, or write NaN if it is missing",
-                    file.name(), at % n + 1, at / n + 1));
-  }
+  matrix.mapped_by_rows = matrix.mapped && !layout.by_columns;
+  if (!matrix.mapped) matrix.values = read_columns(file, layout);
+  refuse_infinity(matrix, file);
   return matrix;
 }
 

@@ -14,8 +14,8 @@
 namespace eiv::data {
 namespace {
 
-std::optional<Matrix> read_matrix(LineReader& file) {
-  if (is_npy(file)) return read_npy(file);
+std::optional<Matrix> read_matrix(LineReader& file, bool may_map) {
+  if (is_npy(file)) return read_npy(file, may_map);
   if (is_matrix_market(file)) return read_matrix_market(file);
   return std::nullopt;
 }
@@ -41,13 +41,23 @@ engine::Buffer<> read_lines(LineReader file) {
 
 engine::Buffer<> read_vector(const std::filesystem::path& path) {
   LineReader file(path);
-  auto matrix = read_matrix(file);
+  auto matrix = read_matrix(file, false);
   if (!matrix) return read_lines(std::move(file));
   if (matrix->rows != 1 && matrix->columns != 1) {
     throw InputError(fmt::format("{} is {} × {}, but the response must be one column", file.name(),
                                  matrix->rows, matrix->columns));
   }
   return std::move(matrix->values);
+}
+
+Frame frame_of_mapped(const Matrix& matrix) {
+  Frame::Numbers numbers{matrix.mapped.get(), matrix.rows, matrix.columns, 1, 1};
+  if (matrix.mapped_by_rows) {
+    numbers.row_step = static_cast<std::ptrdiff_t>(matrix.columns);
+  } else {
+    numbers.column_step = static_cast<std::ptrdiff_t>(matrix.rows);
+  }
+  return {.parts = {numbers}};
 }
 
 /// Turns a column's numbers into words.
@@ -64,14 +74,18 @@ void spell_out(Table& table, std::size_t j) {
 }  // namespace
 
 Source::Source(const std::filesystem::path& path, std::span<const std::string> wanted,
-               std::size_t fewest) {
+               std::size_t fewest, bool may_map) {
   LineReader lines(path);
   file_ = lines.name();
-  if (auto matrix = read_matrix(lines)) {
+  if (auto matrix = read_matrix(lines, may_map)) {
     matrix_ = std::move(*matrix);
     nameless_ = true;
     for (std::size_t j = 1; j <= matrix_.columns; ++j) {
       header_.names.push_back(fmt::format("z{}", j));
+    }
+    if (matrix_.mapped) {
+      mapped_frame_ = std::make_unique<const Frame>(frame_of_mapped(matrix_));
+      frame_.emplace(*mapped_frame_, file_);
     }
   } else {
     header_ = read_header(rows_.emplace(std::move(lines)), wanted, fewest);

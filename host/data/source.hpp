@@ -13,9 +13,10 @@ namespace eiv::data {
 /// Every call throws `InputError`.
 class Source {
  public:
-  /// `wanted` and `fewest` find the header, as in `read_header`.
-  Source(const std::filesystem::path& path, std::span<const std::string> wanted,
-         std::size_t fewest);
+  /// `wanted` and `fewest` find the header, as in `read_header`. With `may_map`, a table that is
+  /// read may borrow from `mapped`.
+  Source(const std::filesystem::path& path, std::span<const std::string> wanted, std::size_t fewest,
+         bool may_map = false);
 
   /// The frame must outlive it. Messages call it `name`.
   Source(const Frame& frame, std::string name);
@@ -24,6 +25,8 @@ class Source {
   /// A matrix has no header, and its columns are called z1, z2, …
   [[nodiscard]] bool is_matrix() const { return nameless_; }
   [[nodiscard]] const Header& header() const { return header_; }
+
+  [[nodiscard]] std::shared_ptr<const double> mapped() const { return matrix_.mapped; }
 
   /// Gives a matrix its responses from a second file, and drops the rows where they are missing.
   void attach_response(const std::filesystem::path& path);
@@ -39,6 +42,7 @@ class Source {
   std::string file_;
   Header header_;
   std::optional<RowReader> rows_;
+  std::unique_ptr<const Frame> mapped_frame_;
   std::optional<FrameReader> frame_;
   bool nameless_ = false;
   Matrix matrix_;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "data/strided.hpp"
 #include "engine/buffer.hpp"
 
 namespace eiv::data {
@@ -50,6 +51,7 @@ struct Request {
   std::function<bool()> interrupt{};
   /// The caller's memory may be borrowed unread, since a fit checks its values itself.
   bool for_fit = false;
+  bool in_place = false;  ///< It may be borrowed by rows, too.
 };
 
 struct Table {
@@ -61,13 +63,15 @@ struct Table {
   std::size_t rows = 0;
   engine::Buffer<> values;             ///< By columns; NaN where there is no finite number.
   const double* borrowed = nullptr;    ///< Stands in for `values`.
+  std::size_t borrowed_width = 0;      ///< If that lies by rows, the length of one.
   std::map<std::size_t, Words> words;  ///< For the columns that have any.
   engine::Buffer<> y;
   std::int64_t dropped_rows = 0;
   bool has_empty_rows = false;  ///< Between the others.
 
-  [[nodiscard]] std::span<const double> column(std::size_t j) const {
-    return {(borrowed != nullptr ? borrowed : values.data()) + j * rows, rows};
+  [[nodiscard]] auto column(std::size_t j) const {
+    if (borrowed_width > 0) return strided(borrowed + j, rows, borrowed_width);
+    return strided((borrowed != nullptr ? borrowed : values.data()) + j * rows, rows, 1);
   }
 
   /// "data.csv, line 7, column 'a'", where that level first stands.

@@ -11,8 +11,9 @@ namespace eiv::engine {
 struct DataView {
   std::int64_t n = 0;
   int p = 0;
-  const double* z = nullptr;  ///< n × p, by columns.
+  const double* z = nullptr;  ///< n × p, by columns unless `by_rows`.
   const double* y = nullptr;
+  bool by_rows = false;
 };
 
 struct MomentOptions {

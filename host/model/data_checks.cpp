@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "data/limits.hpp"
+#include "data/strided.hpp"
 #include "data/text.hpp"
 #include "eiv/error.hpp"
 
@@ -102,7 +103,8 @@ engine::DataView view_of(const Data& data) {
   return {.n = static_cast<std::int64_t>(n),
           .p = static_cast<int>(p),
           .z = data.z.data(),
-          .y = data.y.data()};
+          .y = data.y.data(),
+          .by_rows = data.by_rows};
 }
 
 void check_values(const Data& data, const engine::Moments& moments, bool standardize) {
@@ -113,7 +115,7 @@ void check_values(const Data& data, const engine::Moments& moments, bool standar
   const double limit = standardize ? largest_value : largest_unscaled;
   for (std::size_t j = 0; j < moments.z_squares.size(); ++j) {
     if (plainly_in_range(moments.z_squares[j], moments.z_centre[j], n, limit)) continue;
-    check_column(data.z.subspan(j * n, n),
+    check_column(std::ranges::to<std::vector>(data::column_of(data, j)),
                  "column " + data::quoted(column_name(data, static_cast<int>(j))), limit, true);
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/strided.hpp"
 #include "data/text.hpp"
 #include "model/data_checks.hpp"
 #include "model/error_model.hpp"
@@ -78,10 +79,11 @@ void on_pairs(const Rows& rows, std::vector<int> columns, Notes& out) {
 bool depends_on_response(const Data& data, int j, const Spread& response) {
   constexpr double standard_errors = 5;
   const std::size_t n = data.y.size();
+  const auto column = data::column_of(data, j);
   double sum = 0;
   double count = 0;
-  for (std::size_t i = 0; i < n; ++i) {
-    if (!std::isnan(data.z[j * n + i])) continue;
+  for (int i = 0; i < std::ssize(column); ++i) {
+    if (!std::isnan(column[i])) continue;
     sum += data.y[i] - response.mean;
     ++count;
   }

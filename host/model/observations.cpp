@@ -4,6 +4,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "data/strided.hpp"
 #include "engine/parallel.hpp"
 #include "model/options.hpp"
 
@@ -103,12 +104,16 @@ double Observations::product(int j, int k) const {
   const double scale = system.scale[j] * system.scale[k];
   if (j == k) return scale * moments.z_squares[j];
   if (system.cross != nullptr) return scale * moments.zz[static_cast<std::size_t>(j) * p() + k];
-  const double* left = system.z + j * n();
+  const auto column = [&](int c) {
+    return data::strided(system.z + c * system.column_step(), n(), system.row_step());
+  };
+  const auto left = column(j);
+  const auto right = column(k);
   const auto term = [a = moments.z_centre[j], b = moments.z_centre[k]](double x, double y) {
     return (x - a) * (y - b);
   };
   return scale *
-         std::transform_reduce(left, left + n(), system.z + k * n(), 0.0, std::plus{}, term);
+         std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0, std::plus{}, term);
 }
 
 double Observations::error(int j, int k, double product) const {
@@ -144,10 +149,10 @@ Block Observations::block(std::span<const int> columns) const {
 }
 
 std::vector<double> Observations::covariate(int j) const {
-  const double* column = &rows_->data.z[j * rows_->data.y.size()];
+  const auto column = data::column_of(rows_->data, j);
   const double weight = scaling().weights()[j];
   std::vector<double> out(n());
-  for (std::int64_t i = 0; i < n(); ++i) {
+  for (int i = 0; i < n(); ++i) {
     const double value = column[rows_->index.empty() ? i : rows_->index[i]];
     out[i] = std::isnan(value) ? 0 : weight * (value - rows_->moments.z_centre[j]);
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "data/strided.hpp"
 #include "model/observations.hpp"
 
 namespace eiv::model {
@@ -27,7 +28,7 @@ double Observations::score(std::span<const int> rows, std::span<const engine::En
     if (unit[j] == 0) continue;
     const double share = pattern.share(j);
     const double weight = value * scaling().weights()[j] * rows_->pattern.share(j) / share;
-    const double* column = &data.z[j * data.y.size()];
+    const auto column = data::column_of(data, j);
     std::vector<double> term(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const double cell = column[rows[i]];

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "eiv/error.hpp"
+#include "engine/modules.hpp"
 
 namespace eiv::model {
 namespace {
@@ -15,18 +16,8 @@ using Column = Eigen::Map<const VectorXd>;
 constexpr double infinity = core::infinity<double>;
 
 VectorXd gamma_column(const core::System& system, int j) {
-  const Eigen::Index p = system.p;
-  VectorXd column(p);
-  if (system.cross != nullptr) {
-    column = Column(system.cross + j * p, p);
-  } else {
-    const auto centred = [&](Eigen::Index i) {
-      return Column(system.z + i * system.n, system.n).array() - system.centre[i];
-    };
-    for (Eigen::Index i = 0; i < p; ++i) column[i] = (centred(i) * centred(j)).sum();
-  }
-  column.array() *= system.scale[j] * Column(system.scale, p).array();
-  if (system.correction != nullptr) column[j] -= system.correction[j];
+  VectorXd column(system.p);
+  engine::cpu_backend().column(system, j, column.data());
   return column;
 }
 

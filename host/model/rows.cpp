@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "data/strided.hpp"
 #include "eiv/error.hpp"
 
 namespace eiv::model {
@@ -17,6 +18,36 @@ void form_moments(Rows& rows) {
   const Reading& reading = rows.reading;
   reading.backend->moments({&rows.view, 1}, {.centred = reading.intercept, .cross = reading.stored},
                            reading.run, {&rows.moments, 1});
+}
+
+/// Copies some rows of Z into columns; in bands, so that a Z by rows transposes within the cache.
+void gather(std::span<const int> index, Rows& rows) {
+  const std::size_t n = index.size();
+  const std::size_t height = rows.data.by_rows ? 64 : n;
+  rows.z.resize(n * rows.view.p);
+  for (std::size_t first = 0; first < n; first += height) {
+    const std::size_t end = std::min(first + height, n);
+    for (int j = 0; j < rows.view.p; ++j) {
+      const auto column = data::column_of(rows.data, j);
+      for (std::size_t i = first; i < end; ++i) rows.z[j * n + i] = column[index[i]];
+    }
+  }
+  rows.view.z = rows.z.data();
+  rows.view.by_rows = false;
+}
+
+std::vector<Spread> spreads_of(const Rows& rows) {
+  engine::Moments centred;
+  rows.reading.backend->moments({&rows.view, 1}, {.cross = false}, rows.reading.run, {&centred, 1});
+  std::vector<Spread> spreads(rows.view.p);
+  for (int j = 0; j < rows.view.p; ++j) {
+    spreads[j] = {centred.z_centre[j], centred.z_squares[j] / static_cast<double>(centred.n),
+                  centred.n};
+  }
+  for (const int j : rows.pattern.incomplete()) {
+    spreads[j] = spread_of(std::ranges::to<std::vector>(data::column_of(rows.data, j)));
+  }
+  return spreads;
 }
 
 void fill_gaps(Rows& rows) {
@@ -95,14 +126,11 @@ std::shared_ptr<const Rows> all_rows(const Data& data, const Reading& reading) {
   // A gap shows in the moments, so complete data are neither searched nor copied.
   check_values(data, rows->moments, reading.standardize);
   if (std::ranges::any_of(rows->moments.z_squares, is_gap)) {
-    rows->z.assign(data.z.begin(), data.z.end());
-    rows->view.z = rows->z.data();
+    gather(outside({}, rows->view.n), *rows);
     fill_gaps(*rows);
     form_moments(*rows);
   }
-  for (int j = 0; j < rows->view.p && !reading.intercept; ++j) {
-    rows->spreads.push_back(spread_of(data.z.subspan(j * data.y.size(), data.y.size())));
-  }
+  if (!reading.intercept) rows->spreads = spreads_of(*rows);
   return rows;
 }
 
@@ -110,17 +138,12 @@ std::shared_ptr<const Rows> some_rows(const Rows& all, std::vector<int> index,
                                       const Reading& reading) {
   auto rows = std::make_shared<Rows>();
   const std::size_t n = index.size();
-  const int p = all.view.p;
   rows->data = all.data;
   rows->reading = reading;
   rows->y.resize(n);
-  rows->z.resize(n * p);
   for (std::size_t i = 0; i < n; ++i) rows->y[i] = all.data.y[index[i]];
-  for (int j = 0; j < p; ++j) {
-    const double* column = &all.data.z[j * all.data.y.size()];
-    for (std::size_t i = 0; i < n; ++i) rows->z[j * n + i] = column[index[i]];
-  }
-  rows->view = {.n = std::ssize(index), .p = p, .z = rows->z.data(), .y = rows->y.data()};
+  rows->view = {.n = std::ssize(index), .p = all.view.p, .y = rows->y.data()};
+  gather(index, *rows);
   rows->index = std::move(index);
   if (!all.pattern.complete()) fill_gaps(*rows);
   form_moments(*rows);

@@ -44,7 +44,8 @@ core::System Scaling::system(bool subtract_error) const {
           .scale = scale_.data(),
           .correction = subtract_error && !correction_.empty() ? correction_.data() : nullptr,
           .b = b_.data(),
-          .yy = corrected ? -1 : moments_->yy / static_cast<double>(moments_->n)};
+          .yy = corrected ? -1 : moments_->yy / static_cast<double>(moments_->n),
+          .by_rows = data_.by_rows};
 }
 
 Coefficients Scaling::unscale(std::span<const engine::Entry> theta) const {

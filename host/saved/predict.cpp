@@ -29,7 +29,7 @@ class Means {
   explicit Means(const Groups& groups)
       : groups_(&groups), sums_(groups.count), counts_(groups.count) {}
 
-  void add(std::span<const double> readings) {
+  void add(const auto& readings) {
     for (std::size_t i = 0; i < readings.size(); ++i) {
       if (std::isnan(readings[i])) continue;
       sums_[groups_->of_row[i]] += readings[i];

@@ -1,6 +1,7 @@
 // The sandwich M·Var(b − Γθ)·M, with M = (A − cD̂)⁻¹. It assumes nothing of the errors' tails.
 #include <cmath>
 
+#include "data/strided.hpp"
 #include "model/errors/kind.hpp"
 #include "select/blocks.hpp"
 #include "select/refit.hpp"
@@ -38,7 +39,8 @@ Matrix influences(const model::Observations& all, const Refitted& fit, const Blo
   for (Index s = 0; s < k; ++s) {
     const int j = fit.columns[s];
     z.col(s) = vector_of(all.covariate(j));
-    seen.col(s) = (!vector_of(all.rows().data.z.subspan(j * n, n)).array().isNaN()).cast<double>();
+    const auto cells = data::column_of(all.rows().data, j);
+    for (int i = 0; i < n; ++i) seen(i, s) = std::isnan(cells[i]) ? 0 : 1;
     b[s] /= pattern.share(j);
     double share = 0;
     if (const auto mean = offset_of_share(all, j)) {

@@ -1,25 +1,17 @@
 #include "select/products.hpp"
 
+#include "engine/modules.hpp"
 #include "engine/parallel.hpp"
 
 namespace eiv::select {
-namespace {
 
-using Column = Eigen::Map<const Vector>;
-
-double centre_of(const Column& x, bool centred) {
-  if (!centred) return 0;
-  const double rough = x.mean();
-  return rough + (x.array() - rough).mean();
-}
-
-}  // namespace
-
-Piles::Piles(const engine::DataView& data, std::span<const double> unit, bool centred,
-             std::span<const std::vector<int>> piles, const RunOptions& run)
+Piles::Piles(const engine::DataView& data, const engine::Moments& moments,
+             std::span<const double> unit, bool centred, std::span<const std::vector<int>> piles,
+             const RunOptions& run)
     : centred_(centred),
       starts_{0},
-      z_(data.p, data.n),
+      cells_(data.n * data.p),
+      z_(cells_.data(), data.p, data.n),
       spreads_(data.p),
       sums_(data.p, std::ssize(piles)),
       squares_(data.p, std::ssize(piles)),
@@ -35,30 +27,31 @@ Piles::Piles(const engine::DataView& data, std::span<const double> unit, bool ce
     for (const Index row : pile) place[row] = next++;
     starts_.push_back(next);
   }
-  const Column raw_y(data.y, data.n);
   Vector y(data.n);
-  y(place) = raw_y.array() - centre_of(raw_y, centred);
+  y(place) = Eigen::Map<const Vector>(data.y, data.n).array() - moments.y_centre;
 
-  constexpr Index tile = 16;  // Columns that are transposed together: two cache lines of a row.
+  // Columns that are transposed together fill two cache lines of a row.
+  const Index tile = data.by_rows ? 1024 : 16;
+  const Index row_step = data.by_rows ? data.p : 1;
+  const Index column_step = data.by_rows ? 1 : data.n;
+  Vector factor = Vector::Zero(data.p);
+  for (Index j = 0; j < data.p; ++j) {
+    spreads_[j] = std::sqrt(moments.z_squares[j] / static_cast<double>(data.n));
+    if (unit[j] != 0 && spreads_[j] > 0) factor[j] = 1 / spreads_[j];
+  }
   constexpr double least_shared_work = 1e6;
   RunOptions shared = run;
   if (static_cast<double>(data.n) * data.p < least_shared_work) shared.threads = 1;
   engine::Monitor monitor(shared, 0);
   engine::parallel_for((data.p + tile - 1) / tile, monitor, [&](Index task, int) {
     const Index first = task * tile;
-    const Index width = std::min<Index>(tile, data.p - first);
-    std::array<double, tile> centre{};
-    std::array<double, tile> factor{};
-    const double* source = data.z + first * data.n;
-    for (Index c = 0; c < width; ++c) {
-      const Column x(source + c * data.n, data.n);
-      centre[c] = centre_of(x, centred);
-      spreads_[first + c] = std::sqrt((x.array() - centre[c]).square().mean());
-      if (unit[first + c] != 0 && spreads_[first + c] > 0) factor[c] = 1 / spreads_[first + c];
-    }
+    const Index end = std::min<Index>(first + tile, data.p);
     for (Index i = 0; i < data.n; ++i) {
-      double* row = &z_(first, place[i]);
-      for (Index c = 0; c < width; ++c) row[c] = (source[c * data.n + i] - centre[c]) * factor[c];
+      const double* const from = data.z + i * row_step;
+      double* const row = &z_(0, place[i]);
+      for (Index j = first; j < end; ++j) {
+        row[j] = (from[j * column_step] - moments.z_centre[j]) * factor[j];
+      }
     }
   });
   engine::parallel_for(count(), monitor, [&](Index pile, int) {
@@ -72,6 +65,25 @@ Piles::Piles(const engine::DataView& data, std::span<const double> unit, bool ce
       y_squares_[pile] += y[i] * y[i];
     }
   });
+  constexpr Index few = 512;
+  if (data.p <= std::min(room_.load(), few)) keep_all(y, shared);
+}
+
+void Piles::keep_all(const Vector& y, const RunOptions& run) {
+  const auto p = static_cast<int>(z_.rows());
+  std::vector<engine::DataView> views(count());
+  for (int pile = 0; pile < count(); ++pile) {
+    views[pile] = {rows(pile).cols(), p, rows(pile).data(), y.data() + starts_[pile], true};
+  }
+  std::vector<engine::Moments> parts(count());
+  engine::cpu_backend().moments(views, {.centred = false}, run, parts);
+  for (Index j = 0; j < p; ++j) {
+    kept_[j].resize(p, count());
+    for (int pile = 0; pile < count(); ++pile) {
+      kept_[j].col(pile) = cpu::Column(&parts[pile].zz[j * p], p);
+    }
+  }
+  room_ = 0;
 }
 
 Vector Piles::multiply(int column, int pile) const {

@@ -18,8 +18,8 @@ namespace eiv::select {
 class Piles {
  public:
   /// `piles` holds each pile's rows. Columns with a `unit` of zero become zero.
-  Piles(const engine::DataView& data, std::span<const double> unit, bool centred,
-        std::span<const std::vector<int>> piles, const RunOptions& run);
+  Piles(const engine::DataView& data, const engine::Moments& moments, std::span<const double> unit,
+        bool centred, std::span<const std::vector<int>> piles, const RunOptions& run);
 
   [[nodiscard]] int count() const { return static_cast<int>(starts_.size()) - 1; }
   /// The root mean square that each column was divided by.
@@ -31,13 +31,16 @@ class Piles {
   [[nodiscard]] auto rows(int pile) const {
     return z_.middleCols(starts_[pile], starts_[pile + 1] - starts_[pile]);
   }
+  /// Keeps the products of all columns, which for a few is far quicker than one by one.
+  void keep_all(const Vector& y, const RunOptions& run);
   [[nodiscard]] Vector multiply(int column, int pile) const;
   /// Σ zᵢ·zᵢⱼ over these piles' rows. Safe from several threads.
   [[nodiscard]] Vector cross(int column, std::span<const int> piles) const;
 
   bool centred_;
   std::vector<Index> starts_;
-  Matrix z_;  ///< p × n: the data's rows, pile after pile.
+  engine::Buffer<> cells_;
+  Eigen::Map<Matrix> z_;  ///< p × n: the data's rows, pile after pile.
   Vector spreads_;
   Matrix sums_, squares_, zy_;  ///< p × piles
   Vector y_sums_, y_squares_;

@@ -84,7 +84,8 @@ struct Selector::State {
   State(const model::Observations& all, const FitOptions& options)
       : run(options.run),
         subsamples(all.n(), options.seed),
-        piles(all.rows().view, all.scaling().units(), options.intercept, subsamples.piles, run),
+        piles(all.rows().view, all.rows().moments, all.scaling().units(), options.intercept,
+              subsamples.piles, run),
         rules(rules_for(all, options.prior, piles.spreads())),
         whole(piles, range(0, piles.count())),
         constant_response(all.scaling().constant_response()) {}

@@ -15,7 +15,7 @@ std::vector<double> cross_times(const core::System& system, std::span<const doub
   std::vector<double> out(system.p);
   std::vector<double> fitted(system.cross == nullptr ? system.n : 0);
   const auto centred = [&](std::int64_t i, std::int64_t j) {
-    return system.z[j * system.n + i] - system.centre[j];
+    return system.z[i * system.row_step() + j * system.column_step()] - system.centre[j];
   };
   for (std::int64_t j = 0; j < std::ssize(v); ++j) {
     if (v[j] == 0) continue;

@@ -26,13 +26,14 @@ struct Factor {
 
 /// A view of data that the caller owns. Nothing is copied or changed.
 struct Data {
-  /// The n × p covariates, one column after another. NaN is a missing cell.
+  /// The n × p covariates, one column after another unless `by_rows`. NaN is a missing cell.
   std::span<const double> z;
   std::span<const double> y;             ///< The n responses.
   std::span<const std::string> names{};  ///< p names, for messages. Empty means z1, z2, …
   std::span<const Factor> factors{};     ///< In the order of their covariates.
   /// Empty or, for each row, its subject's number from zero. A subject's rows are replicates.
   std::span<const int> subjects{};
+  bool by_rows = false;
 };
 
 /// In each list, an entry is one name or, failing that, names with commas between them. Letter case
@@ -48,6 +49,9 @@ struct ReadOptions {
   std::vector<std::string> keep{};         ///< Columns to fit though they look like identifiers.
   /// Levels to give these text columns, whatever they hold. Any other counts as the first.
   std::vector<Factor> factors{};
+  /// Leaves a matrix of doubles where it lies, by rows too. A NumPy file is then mapped, and must
+  /// not be rewritten while the result lives.
+  bool in_place = false;
 };
 
 /// Columns that are readings of one covariate.
@@ -72,9 +76,10 @@ struct Dataset {
   std::span<const double> z;
   std::span<const double> y;
   std::shared_ptr<const void> storage;  ///< Owns what `z` and `y` point to.
+  bool by_rows = false;                 ///< Only after reading `in_place`.
 
   /// Valid as long as this object is.
-  [[nodiscard]] Data data() const { return {z, y, names, factors, subjects}; }
+  [[nodiscard]] Data data() const { return {z, y, names, factors, subjects, by_rows}; }
 };
 
 /// Reads a table with a header, whose cells are separated by commas, tabs or semicolons, or a NumPy

@@ -3,6 +3,7 @@
 
 #include "backend/suite.hpp"
 #include "eiv/error.hpp"
+#include "support/transposed.hpp"
 
 namespace eiv::test {
 namespace {
@@ -38,6 +39,31 @@ TEST(Batch, MayMixSystemsOfDifferentSizesAndSources) {
   const auto fits = solve_all(systems, problems);
   for (std::size_t i = 0; i < fits.size(); ++i) {
     EXPECT_EQ(recheck(instances[problems[i].system], problems[i].program, fits[i]), "") << i;
+  }
+}
+
+TEST(Batch, ChainsThatSharePassesOverZAreCertifiedInEitherLayout) {
+  std::mt19937_64 random(1);
+  const Instance instance =
+      make_instance(random, Kind::correlated, scaled(1'001, 21), scaled(301, 29));
+  const std::vector<double> rows = by_rows(instance.z, instance.n);
+  std::vector<engine::Problem> problems;
+  for (int i = 0; i < scaled(25, 3); ++i) {
+    problems.push_back(
+        {0, {.tau = instance.b_max() / (2 + 0.2 * i), .tau2 = 0.05, .lambda2 = 1}, i % 5 % 3 != 0});
+  }
+  for (const bool transposed : {false, true}) {
+    core::System system = instance.system(false);
+    if (transposed) system.z = rows.data();
+    system.by_rows = transposed;
+    std::vector<engine::Solution> shared(problems.size());
+    std::vector<engine::Solution> alone(problems.size());
+    backend().solve({&system, 1}, problems, {}, {.threads = 1}, shared);
+    backend().solve({&system, 1}, problems, {}, {.threads = 16}, alone);
+    for (std::size_t i = 0; i < problems.size(); ++i) {
+      EXPECT_EQ(recheck(instance, problems[i].program, shared[i]), "") << i;
+      EXPECT_EQ(dense(shared[i].theta, instance.p), dense(alone[i].theta, instance.p)) << i;
+    }
   }
 }
 

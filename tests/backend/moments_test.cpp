@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "backend/suite.hpp"
+#include "support/transposed.hpp"
 
 namespace eiv::test {
 namespace {
@@ -92,6 +93,18 @@ TEST(Moments, OfVeryManyRowsEqualPlainSums) {
   const auto tall = data(scaled(70'001, 301), 13);
   for (const bool centred : {true, false}) {
     expect_plain_sums(tall, {centred, true}, moments_of({tall}, {centred, true})[0]);
+  }
+}
+
+TEST(Moments, OfDataByRowsArePlainSumsToo) {
+  for (const auto& [n, p] :
+       {std::pair{1, 3}, {scaled(401, 7), scaled(390, 5)}, {scaled(17'000, 70), 2}}) {
+    const Instance in = data(n, p, 1e3);
+    const std::vector<double> rows = by_rows(in.z, n);
+    const engine::DataView view{n, p, rows.data(), in.y.data(), true};
+    engine::Moments found;
+    backend().moments({&view, 1}, {}, {}, {&found, 1});
+    expect_plain_sums(in, {}, found);
   }
 }
 

@@ -137,6 +137,17 @@ TEST_F(Libraries, AGridIsPricedInOnePassOverItsData) {
   EXPECT_TRUE(ran("cuBLAS"));
 }
 
+TEST_F(Libraries, AGridThatRepaysItsMatrixFormsThatOnTheCard) {
+  card.widest_left_unformed = 46;
+  const Instance instance = instance_of(23, 47);
+  // Too few to share a stored matrix, while a pass over Z would go through cuSPARSE.
+  certified(instance, grid(instance, 7, 2), {}, false);
+  EXPECT_TRUE(ran("cuBLAS"));
+  EXPECT_FALSE(ran("cuSPARSE"));
+  certified(instance, grid(instance, 5, 2), {}, false);
+  EXPECT_TRUE(ran("cuSPARSE"));
+}
+
 TEST_F(Libraries, MomentsOfSparseDataComeFromASparseProduct) {
   for (const bool centred : {true, false}) {
     expect_the_cpus_moments(card, Table(701, 13, 0.01), {.centred = centred});

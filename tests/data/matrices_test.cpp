@@ -22,9 +22,9 @@ std::string bytes(const std::vector<T>& values, std::endian order = std::endian:
 
 std::string npy(std::string_view type, std::string_view shape, const std::string& values,
                 bool fortran = false) {
-  const std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type,
-                  fortran ? "True" : "False", shape);
+  const std::string entries = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}",
+                                          type, fortran ? "True" : "False", shape);
+  const std::string header = fmt::format("{:117}\n", entries);  // The values start at byte 128.
   return std::string("\x93NUMPY\1\0", 8) +
          bytes<std::uint16_t>({static_cast<std::uint16_t>(header.size())}) + header + values;
 }
@@ -49,6 +49,27 @@ TEST(Npy, EveryOrderAndTypeGivesTheSameMatrix) {
     EXPECT_EQ(data.names, (Names{"z1", "z2", "z3"}));
     EXPECT_EQ(copy(data.z), (Numbers{1, 4, 2, 5, 3, -6}));
   }
+}
+
+TEST(Npy, InPlaceItKeepsItsOrderUnlessCellsAreLeftOut) {
+  const ReadOptions in_place{.response = "", .in_place = true};
+  const Dataset rows = matrix(two_by_three, "1\n2\n", in_place);
+  EXPECT_TRUE(rows.by_rows);
+  EXPECT_EQ(copy(rows.z), (Numbers{1, 2, 3, 4, 5, -6}));
+  const Dataset columns =
+      matrix(npy("<f8", "2, 3", bytes<double>({1, 4, 2, 5, 3, -6}), true), "1\n2\n", in_place);
+  EXPECT_FALSE(columns.by_rows);
+  EXPECT_EQ(copy(columns.z), (Numbers{1, 4, 2, 5, 3, -6}));
+  const Dataset fewer =
+      matrix(two_by_three, "1\n2\n", {.response = "", .exclude = {"z2"}, .in_place = true});
+  EXPECT_FALSE(fewer.by_rows);
+  EXPECT_EQ(copy(fewer.z), (Numbers{1, 4, 3, -6}));
+
+  const auto read_in_place = [&](std::string_view file) { matrix(file, "1\n2\n", in_place); };
+  EXPECT_TRUE(refuses([&] { read_in_place(two_by_three.substr(0, 170)); }, {"cut short"}));
+  EXPECT_TRUE(
+      refuses([&] { read_in_place(npy("<f8", "2, 2", bytes<double>({1, INFINITY, 3, 4}))); },
+              {"row 1, column 2", "infinite"}));
 }
 
 TEST(Npy, ALargeMatrixInRowOrderIsTransposedWhole) {

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "data/name_index.hpp"
+#include "data/strided.hpp"
 #include "data/text.hpp"
 #include "eiv/error.hpp"
 #include "eiv/replicates.hpp"
@@ -30,6 +31,16 @@ void store(Numbers numbers, Dataset& dataset) {
   dataset.z = storage->z;
   dataset.y = storage->y;
   dataset.storage = std::move(storage);
+  dataset.by_rows = false;
+}
+
+void store_by_columns(Dataset& dataset) {
+  Numbers numbers{.z = {}, .y = {dataset.y.begin(), dataset.y.end()}};
+  numbers.z.reserve(dataset.z.size());
+  for (int j = 0, p = model::view_of(dataset.data()).p; j < p; ++j) {
+    numbers.z.append_range(data::column_of(dataset.data(), j));
+  }
+  store(std::move(numbers), dataset);
 }
 
 void check_finite(const Dataset& dataset) {
@@ -231,6 +242,7 @@ Averaged average_readings(Dataset dataset, std::span<const Replicates> groups,
   Replication error;
   if (groups.empty() && dataset.subjects.empty()) return {std::move(dataset), error};
   if (dataset.names.empty()) throw InputError("replicate readings need the columns' names");
+  if (dataset.by_rows) store_by_columns(dataset);
   check_finite(dataset);
   dataset.replicates.assign(groups.begin(), groups.end());
   if (!groups.empty()) error = average_columns(dataset, run);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "data/strided.hpp"
 #include "eiv/error.hpp"
 #include "model/errors/kind.hpp"
 
@@ -56,7 +57,9 @@ void add_multiplier_covariance(const ErrorModel& model, ErrorEstimate& out) {
   const std::int64_t n = rows.view.n;
   const std::size_t size = columns.size();
   engine::Buffer<> z(n * size);
-  for (std::size_t s = 0; s < size; ++s) std::copy_n(&rows.data.z[columns[s] * n], n, &z[s * n]);
+  for (std::size_t s = 0; s < size; ++s) {
+    std::ranges::copy(data::column_of(rows.data, columns[s]), &z[s * n]);
+  }
   const Pattern pattern(z, n, false);
   engine::Buffer<> d = cross_products(z, n, *rows.reading.backend, rows.reading.run);
   for (int s = 0; s < std::ssize(columns); ++s) {

@@ -101,9 +101,9 @@ EIV_SHARED void complete_prices(Team& team, const Solve& solve) {
   if (system.region.present()) price_region(team, solve);
 }
 
-/// The stage that computes b − Γθ and Γν on all p rows and columns, by two thin products.
+/// The part of pricing that reads only the working sets' columns, of C or of Z.
 template <class Team>
-EIV_SHARED void price(Team& team, const Solve& solve, Arena<Team> arena) {
+EIV_SHARED PricingScratch begin_prices(Team& team, const Solve& solve, Arena<Team> arena) {
   const System& system = solve.system;
   const Workspace& work = solve.work;
   const int m = solve.progress.effort.rows;
@@ -120,7 +120,17 @@ EIV_SHARED void price(Team& team, const Solve& solve, Arena<Team> arena) {
   } else {
     team.data_combine(system, work.columns.index, scratch.theta, k, scratch.z_theta);
     team.data_combine(system, work.rows.index, scratch.nu, m, scratch.z_nu);
-    team.data_correlate(system, scratch.z_theta, scratch.z_nu, work.residual, work.v);
+  }
+  return scratch;
+}
+
+/// The stage that computes b − Γθ and Γν on all p rows and columns, by two thin products.
+template <class Team>
+EIV_SHARED void price(Team& team, const Solve& solve, Arena<Team> arena) {
+  const PricingScratch scratch = begin_prices(team, solve, arena);
+  if (solve.system.cross == nullptr) {
+    team.data_correlate(solve.system, scratch.z_theta, scratch.z_nu, solve.work.residual,
+                        solve.work.v);
   }
   complete_prices(team, solve);
 }

@@ -15,7 +15,7 @@ struct System {
   int p = 0;
   std::int64_t n = 0;                  ///< Rows of Z; read only with `z`.
   const double* cross = nullptr;       ///< C: p × p, both triangles.
-  const double* z = nullptr;           ///< Z: n × p, by columns.
+  const double* z = nullptr;           ///< Z: n × p, by columns unless `by_rows`.
   const double* centre = nullptr;      ///< p values; read only with `z`.
   const double* scale = nullptr;       ///< p values, 1/√n included. Zero leaves a column out.
   const double* correction = nullptr;  ///< The diagonal of D̂, scaled; null for none.
@@ -28,7 +28,11 @@ struct System {
   /// yᵀy/n where Γ and b are plain moments of one Z, which makes the lasso convex and gives it a
   /// dual; otherwise negative.
   double yy = -1;
+  bool by_rows = false;
 
+  /// From a cell of Z to the one below it, and to the one beside it.
+  EIV_SHARED std::int64_t row_step() const { return by_rows ? p : 1; }
+  EIV_SHARED std::int64_t column_step() const { return by_rows ? 1 : n; }
   EIV_SHARED const double* left(int r) const { return eliminated + std::ptrdiff_t{r} * p; }
   EIV_SHARED const double* right(int r) const { return left(rank + r); }
 };
