@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 
 import clarabel
+import ecos
 import highspy
 import numpy as np
+import qoco
+import scs
 from scipy import sparse
 
 from .problems import Array, Program
@@ -24,9 +27,24 @@ class Answer:
     seconds: float
 
 
-def solve_clarabel(
-    gamma: Array, b: Array, program: Program, factorisation: str, tolerance: float = TOLERANCE
-) -> Answer:
+@dataclass(frozen=True)
+class Conic:
+    """Minimise cost·x, where right - matrix·x is zero, then not negative, then in a cone."""
+
+    cost: Array
+    matrix: sparse.csc_matrix
+    right: Array
+    zeros: int
+    signs: int
+    cones: list[int]
+
+    def apart(self) -> tuple[sparse.csc_matrix, Array, sparse.csc_matrix, Array]:
+        """The equations, and then the rest."""
+        k = self.zeros
+        return self.matrix[:k], self.right[:k], self.matrix[k:], self.right[k:]
+
+
+def conic_form(gamma: Array, b: Array, program: Program) -> Conic:
     """Gamma appears once, in equations for the residual r, which is the fastest form."""
     p, tuning = len(b), program.tuning
     norms = ["w"] + [norm for norm, key in (("t", "lambda2"), ("u", "lambda_inf")) if key in tuning]
@@ -69,20 +87,59 @@ def solve_clarabel(
     right = np.append(right, np.zeros(matrix.shape[0] - len(right)))
     weights = {"w": 1, "t": tuning.get("lambda2", 0), "u": tuning.get("lambda_inf", 0)}
     cost = row(**{norm: weights[norm] for norm in norms}).toarray().ravel()
-    cones = [
-        clarabel.ZeroConeT(p + 1),
-        clarabel.NonnegativeConeT(sum(block.shape[0] for block in inequalities)),
-    ] + [clarabel.SecondOrderConeT(p + 1)] * bool(cone)
+    signs = sum(block.shape[0] for block in inequalities)
+    return Conic(cost, matrix, right, p + 1, signs, [p + 1] * bool(cone))
 
+
+def solve_clarabel(
+    gamma: Array, b: Array, program: Program, factorisation: str, tolerance: float = TOLERANCE
+) -> Answer:
+    form = conic_form(gamma, b, program)
+    cones = [clarabel.ZeroConeT(form.zeros), clarabel.NonnegativeConeT(form.signs)]
+    cones += map(clarabel.SecondOrderConeT, form.cones)
     settings = clarabel.DefaultSettings()
     settings.verbose = False
     settings.max_threads = 1
     settings.direct_solve_method = factorisation
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = tolerance
-    quadratic = sparse.csc_matrix((len(cost), len(cost)))
-    found = clarabel.DefaultSolver(quadratic, cost, matrix, right, cones, settings).solve()
+    quadratic = sparse.csc_matrix((len(form.cost), len(form.cost)))
+    found = clarabel.DefaultSolver(
+        quadratic, form.cost, form.matrix, form.right, cones, settings
+    ).solve()
     objectives = {"Solved": found.obj_val, "PrimalInfeasible": np.inf}
     return Answer(objectives.get(str(found.status), np.nan), found.solve_time)
+
+
+def solve_ecos(gamma: Array, b: Array, program: Program) -> Answer:
+    form = conic_form(gamma, b, program)
+    a, right, g, h = form.apart()
+    limits = dict.fromkeys(("abstol", "reltol", "feastol"), TOLERANCE)
+    cones = {"l": form.signs, "q": form.cones}
+    info = ecos.solve(form.cost, g, h, cones, a, right, verbose=False, **limits)["info"]
+    return Answer(info["pcost"], info["timing"]["runtime"])
+
+
+def solve_qoco(gamma: Array, b: Array, program: Program) -> Answer:
+    form = conic_form(gamma, b, program)
+    a, right, g, h = form.apart()
+    solver = qoco.QOCO()
+    sizes = (len(form.cost), len(h), len(right))
+    cones = (form.signs, len(form.cones), form.cones)
+    solver.setup(
+        *sizes, None, form.cost, a, right, g, h, *cones, abstol=TOLERANCE, reltol=TOLERANCE
+    )
+    found = solver.solve()
+    return Answer(found.obj, found.setup_time_sec + found.solve_time_sec)
+
+
+def solve_scs(gamma: Array, b: Array, program: Program) -> Answer:
+    """A first-order method, which is given two seconds to come near enough."""
+    form = conic_form(gamma, b, program)
+    data = {"A": form.matrix, "b": form.right, "c": form.cost}
+    cones = {"z": form.zeros, "l": form.signs, "q": form.cones}
+    limits = {"eps_abs": TOLERANCE, "eps_rel": TOLERANCE, "time_limit_secs": 2}
+    info = scs.solve(data, cones, verbose=False, **limits)["info"]
+    return Answer(info["pobj"], (info["setup_time"] + info["solve_time"]) / 1e3)
 
 
 def solve_highs(gamma: Array, b: Array, program: Program, solver: str) -> Answer:
@@ -115,8 +172,13 @@ def solve_highs(gamma: Array, b: Array, program: Program, solver: str) -> Answer
 Solver = Callable[[Array, Array, Program], Answer]
 
 # The ways to run each peer. The fastest that reaches the answer counts.
-CLARABEL: list[Solver] = [partial(solve_clarabel, factorisation=way) for way in ("faer", "qdldl")]
-HIGHS: list[Solver] = [partial(solve_highs, solver=way) for way in ("simplex", "ipm")]
+WAYS: dict[str, list[Solver]] = {
+    "Clarabel": [partial(solve_clarabel, factorisation=way) for way in ("faer", "qdldl")],
+    "HiGHS": [partial(solve_highs, solver=way) for way in ("simplex", "ipm")],
+    "ECOS": [solve_ecos],
+    "QOCO": [solve_qoco],
+    "SCS": [solve_scs],
+}
 
 
 def best_seconds(

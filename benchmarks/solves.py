@@ -1,4 +1,4 @@
-"""Single solves on one core, beside Clarabel and HiGHS."""
+"""Single solves on one core, beside the general solvers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,12 +14,11 @@ from .problems import Problem
 class Timing:
     name: str
     fit: ours.Fit
-    clarabel: float
-    highs: float
+    peers: dict[str, float]
 
     @property
     def best_peer(self) -> float:
-        return min(self.clarabel, self.highs)
+        return min(self.peers.values())
 
 
 def milliseconds(seconds: float) -> str:
@@ -28,7 +27,8 @@ def milliseconds(seconds: float) -> str:
 
 def compare(title: str, cases: Iterable[Problem]) -> list[Timing]:
     print(f"\n{title} (milliseconds; '-' cannot solve it)")
-    print(f"{'':46}{'non-zero':>9}{'eiv':>9}{'first':>9}{'Clarabel':>10}{'HiGHS':>8}{'ratio':>8}")
+    titles = ["non-zero", "eiv", "first", *peers.WAYS, "ratio"]
+    print(f"{'':46}" + "".join(f"{title:>9}" for title in titles))
     timings = []
     for problem in cases:
         fit = ours.fit(problem)
@@ -36,14 +36,15 @@ def compare(title: str, cases: Iterable[Problem]) -> list[Timing]:
             raise SystemExit(f"{problem.name} ended {fit.status}")
         task = (*problem.moments(), problem.program, fit.objective)
         linear = "lambda2" not in problem.program.tuning
-        highs = peers.best_seconds(peers.HIGHS, *task) if linear else np.inf
-        timing = Timing(problem.name, fit, peers.best_seconds(peers.CLARABEL, *task), highs)
-        print(
-            f"{problem.name:46}{fit.nonzeros:9}{milliseconds(fit.seconds):>9}"
-            f"{milliseconds(fit.first_seconds):>9}{milliseconds(timing.clarabel):>10}"
-            f"{milliseconds(highs):>8}{timing.best_peer / fit.seconds:8.0f}",
-            flush=True,
-        )
+        times = {
+            name: peers.best_seconds(ways, *task) if linear or name != "HiGHS" else np.inf
+            for name, ways in peers.WAYS.items()
+        }
+        timing = Timing(problem.name, fit, times)
+        cells = map(milliseconds, [fit.seconds, fit.first_seconds, *times.values()])
+        row = "".join(f"{cell:>9}" for cell in cells)
+        ratio = timing.best_peer / fit.seconds
+        print(f"{problem.name:46}{fit.nonzeros:9}{row}{ratio:9.1f}", flush=True)
         timings.append(timing)
     return timings
 
@@ -51,8 +52,8 @@ def compare(title: str, cases: Iterable[Problem]) -> list[Timing]:
 def sparse_answers(random: np.random.Generator) -> list[Timing]:
     cases = [case for _ in range(3) for case in list(problems.simulated(random, 300, 300))[:-1]]
     timings = compare("Sparse answers, n = p = 300", cases)
-    usual = geometric_mean(t.clarabel / t.fit.seconds for t in timings)
-    first = geometric_mean(t.clarabel / t.fit.first_seconds for t in timings)
+    usual = geometric_mean(t.peers["Clarabel"] / t.fit.seconds for t in timings)
+    first = geometric_mean(t.peers["Clarabel"] / t.fit.first_seconds for t in timings)
     print(f"Geometric mean over Clarabel: {usual:.0f} times; {first:.0f} for a first solve")
     return timings
 
@@ -65,7 +66,7 @@ def other_shapes(random: np.random.Generator) -> list[Timing]:
 
 
 def worst(timings: list[Timing]) -> None:
-    print("\nThe worst ratios over the faster peer")
+    print("\nThe worst ratios over the fastest peer")
     for timing in sorted(timings, key=lambda t: t.best_peer / t.fit.seconds)[:5]:
         print(f"{timing.name:46}{timing.best_peer / timing.fit.seconds:8.1f}")
 

@@ -6,11 +6,16 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  args/*.cpp call/*.cpp data/*.cpp engine/*.cpp estimators/*.cpp model/*.cpp model/errors/*.cpp
-  report/*.cpp saved/*.cpp select/*.cpp store/*.cpp study/*.cpp
-  tuning/*.cpp)
-add_library(eiv SHARED ${sources})
+add_library(eiv SHARED)
+# Most of a file's time goes to its headers and templates, so each folder is compiled as one. Names
+# in its files' unnamed namespaces must therefore differ.
+set_target_properties(eiv PROPERTIES UNITY_BUILD ${EIV_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(folder args call data engine estimators model model/errors report saved select store study tuning)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(eiv PRIVATE ${sources})
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 add_library(eiv::eiv ALIAS eiv)
 target_include_directories(eiv PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -28,12 +33,9 @@ target_link_libraries(eiv PRIVATE
   ZLIB::ZLIB
   ${CSV_LIBRARY}
   ${CMAKE_DL_LIBS})
-# Parsing these would take a third of the library's build.
-target_precompile_headers(eiv PRIVATE
-  <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h> <functional> <map> <memory> <mutex>
-  <numeric> <optional> <set> <span> <string> <vector>)
-set_source_files_properties(report/page_methods.cpp study/runner.cpp PROPERTIES
-  COMPILE_DEFINITIONS EIV_VERSION="${PROJECT_VERSION}")
+# The loader then need not look up the library's calls to itself at each start.
+target_link_options(eiv PRIVATE LINKER:-Bsymbolic-functions)
+target_compile_definitions(eiv PRIVATE EIV_VERSION="${PROJECT_VERSION}")
 if(NOT SKBUILD) # A wheel would hold each link as another copy.
   set_target_properties(eiv PROPERTIES
     VERSION ${PROJECT_VERSION}

@@ -88,7 +88,7 @@ struct ErrorOption {
 
 using enum ErrorScale;
 
-constexpr auto options = std::to_array<ErrorOption>({
+constexpr auto error_options = std::to_array<ErrorOption>({
     {"--error-var", "V|FILE", "its variance: one number, or a CSV of column,value",
      [](const Given& g, ErrorModel& m) { m.variance = g.levels(variance); }},
     {"--error-sd", "S|FILE", "its standard deviation, in the same way",
@@ -129,7 +129,7 @@ void add_error_options(Options& all) {
   std::vector<Option> listed{
       {"--replicates", "NAME=COLS", "columns that are readings of one covariate", Occurs::repeated},
       {"--subject", "COL", "rows that agree in this column are readings of one subject"}};
-  for (const ErrorOption& option : options) {
+  for (const ErrorOption& option : error_options) {
     listed.push_back(
         {std::string(option.name), std::string(option.value), std::string(option.help)});
   }
@@ -144,7 +144,7 @@ ErrorModel read_error_model(const Arguments& arguments, Dataset& dataset, const 
   Averaged averaged = average_readings(std::move(dataset), groups, run);
   dataset = std::move(averaged.dataset);
   ErrorModel model{.replicates = std::move(averaged.error)};
-  for (const ErrorOption& option : options) {
+  for (const ErrorOption& option : error_options) {
     const std::string_view name = option.name;
     if (!arguments.has(name)) continue;
     option.read({name, arguments.text(name).value_or(""), &dataset, arguments.numbers(name),

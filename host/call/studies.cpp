@@ -59,13 +59,13 @@ Answers run_simulate(const Arguments& arguments, const Caller& /*caller*/) {
   return out;
 }
 
-args::Option file_option() { return {"STUDY", "PATH", "a study file in TOML", Occurs::required}; }
+args::Option study_option() { return {"STUDY", "PATH", "a study file in TOML", Occurs::required}; }
 
 }  // namespace
 
 Verb study() {
   Options options = args::study_option_list();
-  options.push_back(file_option());
+  options.push_back(study_option());
   args::add_solver_options(options);
   return {options, run_study};
 }
@@ -78,7 +78,7 @@ Verb merge() {
 
 Verb simulate() {
   Options options = args::one_replication_options();
-  options.push_back(file_option());
+  options.push_back(study_option());
   return {options, run_simulate};
 }
 

@@ -19,7 +19,7 @@ namespace {
 using data::RowReader;
 
 /// The places of a row's cells.
-struct Layout {
+struct Places {
   std::size_t low = 0;
   std::size_t high = 0;
   std::size_t width = 0;
@@ -34,7 +34,7 @@ std::optional<std::size_t> place_of(const RowReader& rows, std::string_view titl
   return std::nullopt;
 }
 
-Layout find_limits(RowReader& rows) {
+Places find_limits(RowReader& rows) {
   for (int above = 0; above <= data::most_title_rows && rows.next_uncut(); ++above) {
     for (const char separator : data::separators) {
       if (!rows.try_separator(separator)) continue;
@@ -47,8 +47,8 @@ Layout find_limits(RowReader& rows) {
                                rows.file().place(1)));
 }
 
-Layout read_layout(RowReader& rows, const Dataset& dataset) {
-  Layout layout = find_limits(rows);
+Places read_layout(RowReader& rows, const Dataset& dataset) {
+  Places layout = find_limits(rows);
   const auto cells = rows.cells();
   const data::NameIndex index(dataset.names);
   std::set<std::size_t> named;
@@ -74,7 +74,7 @@ void check_limits(const LinearConstraint& constraint, std::string_view place) {
   }
 }
 
-LinearConstraint read_row(const RowReader& rows, const Layout& layout, const Dataset& dataset,
+LinearConstraint read_row(const RowReader& rows, const Places& layout, const Dataset& dataset,
                           data::CellReader& reader) {
   const auto cells = rows.cells();
   if (cells.size() < layout.width ||
@@ -106,7 +106,7 @@ LinearConstraint read_row(const RowReader& rows, const Layout& layout, const Dat
 std::vector<LinearConstraint> read_constraints(const std::filesystem::path& path,
                                                const Dataset& dataset) {
   RowReader rows(path);
-  const Layout layout = read_layout(rows, dataset);
+  const Places layout = read_layout(rows, dataset);
   data::CellReader reader(rows);
   std::vector<LinearConstraint> constraints;
   while (constraints.size() <= max_constraints && rows.next()) {

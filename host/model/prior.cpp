@@ -9,15 +9,13 @@
 namespace eiv::model {
 namespace {
 
-constexpr double infinity = core::infinity<double>;
-
 double bound(const std::vector<double>& bounds, int j, double none) {
   if (bounds.empty()) return none;
   return bounds[bounds.size() == 1 ? 0 : j];
 }
 
 bool leaves_room(double low, double high) {
-  return low <= high && low < infinity && high > -infinity;
+  return low <= high && low < core::infinity<double> && high > -core::infinity<double>;
 }
 
 void check_unpenalized(std::vector<int> columns, int p) {
@@ -43,12 +41,16 @@ void check_constraint(const LinearConstraint& constraint, std::size_t number, in
 
 }  // namespace
 
-double lower_bound(const Prior& prior, int j) { return bound(prior.lower, j, -infinity); }
-double upper_bound(const Prior& prior, int j) { return bound(prior.upper, j, infinity); }
+double lower_bound(const Prior& prior, int j) {
+  return bound(prior.lower, j, -core::infinity<double>);
+}
+double upper_bound(const Prior& prior, int j) {
+  return bound(prior.upper, j, core::infinity<double>);
+}
 
 bool couples_coefficients(const Prior& prior) {
   return !prior.constraints.empty() ||
-         std::min({prior.max_l1, prior.max_l2, prior.max_linf}) < infinity;
+         std::min({prior.max_l1, prior.max_l2, prior.max_linf}) < core::infinity<double>;
 }
 
 void check(const Prior& prior, int p, std::span<const std::string> names,

@@ -13,7 +13,6 @@ namespace {
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 using Column = Eigen::Map<const VectorXd>;
-constexpr double infinity = core::infinity<double>;
 
 VectorXd gamma_column(const core::System& system, int j) {
   VectorXd column(system.p);
@@ -106,14 +105,16 @@ void Restriction::attach_region(std::span<const double> unit, const Prior& prior
   const int p = given_.p;
   const double* solved = system().scale;
   std::vector<LinearConstraint> rows = prior.constraints;
-  std::vector<double> lower(p, -infinity);
-  std::vector<double> upper(p, infinity);
+  std::vector<double> lower(p, -core::infinity<double>);
+  std::vector<double> upper(p, core::infinity<double>);
   double distance = 0;
   for (int j = 0; j < p; ++j) {
     const double low = lower_bound(prior, j);
     const double high = upper_bound(prior, j);
     const bool allows_zero = low <= 0 && high >= 0;
-    if ((low == -infinity && high == infinity) || (unit[j] == 0 && allows_zero)) continue;
+    if ((low == -core::infinity<double> && high == core::infinity<double>) ||
+        (unit[j] == 0 && allows_zero))
+      continue;
     if (solved[j] ==
         0) {  // It is not a variable of the system, so its bounds constrain the others.
       rows.push_back({std::vector<double>(p), low, high});
@@ -132,7 +133,7 @@ void Restriction::attach_region(std::span<const double> unit, const Prior& prior
 
   region_.p = p;
   region_.constraints = static_cast<int>(rows.size());
-  region_.capped = std::min({prior.max_l1, prior.max_l2, prior.max_linf}) < infinity;
+  region_.capped = std::min({prior.max_l1, prior.max_l2, prior.max_linf}) < core::infinity<double>;
   if (!region_.bounded && !region_.capped && rows.empty()) return;
   region_values_ = {prior.max_l1, prior.max_l2, prior.max_linf, distance};
   const auto add = [&](const std::vector<double>& values) {

@@ -1,6 +1,5 @@
 // Fits as tables of named columns, for CSV files and data frames.
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "report/fits.hpp"
@@ -8,8 +7,6 @@
 
 namespace eiv::report {
 namespace {
-
-constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
 /// A column for each of some covariates.
 class Coefficients {
@@ -45,9 +42,9 @@ std::set<int> chosen_in(std::span<const Fits> reports) {
 }
 
 /// The columns of a table of fits, which share their method and options.
-class Rows {
+class RowBuilder {
  public:
-  explicit Rows(std::span<const Fits> reports)
+  explicit RowBuilder(std::span<const Fits> reports)
       : first_(&reports.front()),
         used_(first_->parameters()),
         coefficients_(*first_->dataset, chosen_in(reports)),
@@ -88,7 +85,7 @@ class Rows {
 }  // namespace
 
 void write_rows(const Fits& report, TableFile& out) {
-  const Rows rows({&report, 1});
+  const RowBuilder rows({&report, 1});
   TableBuilder row;
   for (const Fit& fit : report.fits) {
     rows.add(fit, row);
@@ -98,14 +95,14 @@ void write_rows(const Fits& report, TableFile& out) {
 }
 
 DataTable rows_table(const Fits& report) {
-  const Rows rows({&report, 1});
+  const RowBuilder rows({&report, 1});
   TableBuilder out;
   for (const Fit& fit : report.fits) rows.add(fit, out);
   return std::move(out).table();
 }
 
 DataTable rows_table(std::span<const Fits> reports, int first) {
-  const Rows rows(reports);
+  const RowBuilder rows(reports);
   TableBuilder out;
   for (std::int64_t set = first; const Fits& report : reports) {
     for (const Fit& fit : report.fits) {

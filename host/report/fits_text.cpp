@@ -9,7 +9,7 @@
 namespace eiv::report {
 namespace {
 
-std::string duration(double seconds) {
+std::string short_duration(double seconds) {
   return seconds < 1 ? fmt::format("{:.3g} ms", 1000 * seconds) : fmt::format("{:.1f} s", seconds);
 }
 
@@ -124,7 +124,7 @@ std::string headline(const Fits& report) {
       "{} for {}: {}, {}; {} in {} on {}\n", summary.method,
       data::printable(report.dataset->response), data::counted(summary.n, "row"),
       data::counted(summary.p, "covariate"), data::counted(report.fits.size(), "fit"),
-      duration(summary.seconds.moments + summary.seconds.solve), name(summary.device));
+      short_duration(summary.seconds.moments + summary.seconds.solve), name(summary.device));
 }
 
 std::string fit_text(const Fits& report) {

@@ -11,7 +11,7 @@
 namespace eiv::report {
 namespace {
 
-constexpr std::string_view style = R"(
+constexpr std::string_view style_sheet = R"(
 body { font: 16px/1.55 system-ui, "Helvetica Neue", Arial, sans-serif; color: #1f2933;
   background: #fff; max-width: 780px; margin: 2.5em auto; padding: 0 1em; overflow-wrap: anywhere }
 h1 { font-size: 1.7em; line-height: 1.2; margin: 0 }
@@ -154,7 +154,7 @@ std::string Page::html() const {
 {}</body>
 </html>
 )",
-                     title_, style, body_);
+                     title_, style_sheet, body_);
 }
 
 }  // namespace eiv::report

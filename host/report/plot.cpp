@@ -23,7 +23,7 @@ constexpr std::string_view pale = "#e8ebee";
 
 constexpr double letter_width = 7.6;
 constexpr double line_height = 15;
-constexpr double leader = 12;  ///< The stroke from a line's end to its label.
+constexpr double leader_length = 12;  ///< The stroke from a line's end to its label.
 
 /// The style sheet shows one of two drawings, since text that is scaled down to a phone's width
 /// cannot be read.
@@ -173,7 +173,7 @@ std::string draw(const LinePlot& plot, const Layout& layout) {
   std::vector<double> ys;
   double right = 20;
   for (const Series& series : plot.series) {
-    if (series.colour) right = std::max(right, layout.room_for(series.label) + leader / 2);
+    if (series.colour) right = std::max(right, layout.room_for(series.label) + leader_length / 2);
     for (const Point& at : series.points) {
       xs.push_back(at.x);
       ys.push_back(at.y);
@@ -211,9 +211,9 @@ std::string draw(const LinePlot& plot, const Layout& layout) {
   }
   spread(labels, down.high);
   for (const Label& label : labels) {
-    canvas.line(across.high, label.line_end, across.high + leader, label.y, label.colour,
+    canvas.line(across.high, label.line_end, across.high + leader_length, label.y, label.colour,
                 R"(opacity=".5")");
-    canvas.text(across.high + leader + 3, label.y, layout.shorten(label.text), "start",
+    canvas.text(across.high + leader_length + 3, label.y, layout.shorten(label.text), "start",
                 label.colour);
   }
   return canvas.svg();

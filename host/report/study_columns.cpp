@@ -4,11 +4,7 @@
 #include <map>
 
 namespace eiv::report {
-namespace {
-
-constexpr double blank = std::numeric_limits<double>::quiet_NaN();
-
-}  // namespace
+namespace {}  // namespace
 
 template <class Cell>
 void TableBuilder::add(std::string_view name, Cell cell) {

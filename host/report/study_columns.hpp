@@ -1,11 +1,15 @@
 // Builds a `DataTable` row by row, and the columns that every table of a study begins with.
 #pragma once
 
+#include <limits>
 #include <string_view>
 
 #include "eiv/study.hpp"
 
 namespace eiv::report {
+
+/// A cell with no number.
+inline constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
 /// Each row must have the same cells in the same order. The first row names them.
 class TableBuilder {

@@ -14,11 +14,11 @@ namespace eiv::report {
 namespace {
 
 /// In one section. A browser slows down with many more.
-constexpr std::size_t most_rows = 2000;
+constexpr std::size_t most_table_rows = 2000;
 
 void add_table(TextTable table, Page& page) {
   const std::size_t all = table.rows.size();
-  table.rows.resize(std::min(all, most_rows));
+  table.rows.resize(std::min(all, most_table_rows));
   page.table(table.columns, table.rows, all);
 }
 
@@ -38,7 +38,7 @@ void add_tables(std::string_view heading, std::string_view text, const StudyResu
                 TextTable (*make)(const StudyResult&, std::size_t), Page& page) {
   std::size_t rows = 0;
   std::size_t d = 0;
-  for (; d < result.designs.size() && rows < most_rows; ++d) {
+  for (; d < result.designs.size() && rows < most_table_rows; ++d) {
     TextTable table = make(result, d);
     if (table.rows.empty()) return;
     if (d == 0) {

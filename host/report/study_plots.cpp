@@ -113,9 +113,9 @@ void add_line(const StudyResult& result, const Line& line, const Measure& measur
 
 void add_side_by_side(const StudyResult& result, std::size_t design, const Measure& measure,
                       std::span<const std::string> names, Figures& figures) {
-  constexpr std::size_t most_rows = 25;
+  constexpr std::size_t most_plotted_rows = 25;
   IntervalPlot plot{.x_title = std::string(measure.title)};
-  for (const std::size_t s : choose_settings(result, {&design, 1}, most_rows)) {
+  for (const std::size_t s : choose_settings(result, {&design, 1}, most_plotted_rows)) {
     const Estimate& estimate = rows_of(result, design)[s].*measure.estimate;
     plot.rows.push_back({names[s], estimate.value, interval(estimate)});
   }
@@ -226,10 +226,10 @@ Figures factor_figures(const StudyResult& result) {
   }
   Figures figures;
   for (const Measure* measure : plotted(result)) {
-    const auto blank = [&](const StudyRow& row) {
+    const auto empty = [&](const StudyRow& row) {
       return std::isnan((row.*measure->estimate).value);
     };
-    if (std::ranges::all_of(result.rows, blank)) continue;
+    if (std::ranges::all_of(result.rows, empty)) continue;
     for (const Line& line : lines) {
       if (figures.has_room()) add_line(result, line, *measure, names, figures);
     }

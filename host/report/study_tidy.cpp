@@ -2,12 +2,11 @@
 
 #include <cmath>
 
+#include "report/study_columns.hpp"
 #include "study/scores.hpp"
 
 namespace eiv::report {
 namespace {
-
-constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
 /// The columns that join the two tables.
 void add_place(const auto& place, TableBuilder& table) {

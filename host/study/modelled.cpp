@@ -12,10 +12,10 @@ namespace eiv::study {
 namespace {
 
 /// Some replications, held until their direct chains are solved.
-class Batch {
+class ModelledFits {
  public:
   /// `out` has a fresh outcome for each setting of each replication.
-  Batch(const ModelledJob& work, std::span<Outcome> out)
+  ModelledFits(const ModelledJob& work, std::span<Outcome> out)
       : work_(&work), out_(out), draws_(out.size() / work.job.settings.size()) {}
 
   void prepare(std::size_t r, std::uint32_t replication, const RunOptions& run) {
@@ -114,7 +114,7 @@ void run_modelled(const ModelledJob& work, const engine::Backend& backend, const
                        return monitor.stopped(worker);
                      }};
   }
-  Batch batch(work, out);
+  ModelledFits batch(work, out);
   engine::parallel_for(static_cast<std::int64_t>(job.count), monitor,
                        [&](std::int64_t r, int worker) {
                          batch.prepare(r, job.first + static_cast<std::uint32_t>(r), alone[worker]);
