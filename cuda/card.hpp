@@ -41,8 +41,6 @@ struct Card {
   /// The most dense columns that cuSPARSE is given. CUDA 13.0's leaves zeros past a grid's 65,535
   /// (CuPy's pull request 9862). docs/gpu.md says why a wider product is not cut into slices.
   int widest_sparse_product = 65'024;
-  /// Up to so many columns the host forms ZᵀZ, so a Z that comes instead is meant to be read.
-  int widest_left_unformed = 512;
   /// Conic chains are cut until there are so many for each multiprocessor.
   int chains_per_multiprocessor = 16;
   bool slow_in_double = false;  ///< Loose rounds then run in single precision.

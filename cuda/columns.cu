@@ -52,11 +52,12 @@ struct SubtractCentre {
 struct GatherColumn {
   double* to;
   const double* rows;
-  int n;
+  int count;
+  std::int64_t n;
   std::int64_t p;
 
   __device__ void operator()(BlockTeam& team, std::int64_t j) const {
-    team.each_index(n, [&](int i) { to[j * n + i] = rows[i * p + j]; });
+    team.each_index(count, [&](int i) { to[j * n + i] = rows[i * p + j]; });
   }
 };
 
@@ -98,11 +99,16 @@ MomentsView CardMoments::form(Session& session, const DataSets& data, engine::Mo
 }
 
 void upload_transposed(Session& session, double* to, const double* from, int n, int p) {
+  constexpr int most_cells = 1 << 23;  // At a time, so that the card need not hold Z twice.
+  const int height = std::max(most_cells / p, 1);
   DeviceArray<double> rows;
-  session.put<double>(rows, {from, static_cast<std::size_t>(n) * p});
-  launch(session, "transpose", GatherColumn{to, rows.data(), n, p}, p,
-         session.card().grid_for_vectors(p, n));
-  session.wait();
+  for (std::int64_t first = 0; first < n; first += height) {
+    const auto count = static_cast<int>(std::min<std::int64_t>(height, n - first));
+    session.put<double>(rows, {from + first * p, static_cast<std::size_t>(count) * p});
+    launch(session, "transpose", GatherColumn{to + first, rows.data(), count, n, p}, p,
+           session.card().grid_for_vectors(p, count));
+    session.wait();
+  }
 }
 
 void subtract_centres(Session& session, double* z, int n, int p, const double* centres) {

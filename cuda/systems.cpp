@@ -85,7 +85,7 @@ void CardSystems::form_cross(Session& session, std::size_t solves) {
   std::size_t cells = 0;
   for (const System& system : systems_) {
     const std::size_t p = system.p;
-    if (system.cross != nullptr || system.p <= session.card().widest_left_unformed) continue;
+    if (system.cross != nullptr || !system.card_may_form) continue;
     if (p <= columns_per_solve * each && starts.try_emplace(system.z, cells).second) cells += p * p;
   }
   if (cells == 0 || static_cast<double>(sizeof(double) * cells) > Session::budget() / 2) return;

@@ -18,7 +18,7 @@ class CardSystems {
   /// What the systems added so far will take on the card.
   [[nodiscard]] double bytes() const;
 
-  /// `solves` will read them. If that repays it, each Z is replaced on the card by its ZᵀZ.
+  /// `solves` will read them. If that repays it, a Z that may be is replaced by its ZᵀZ.
   const core::System* upload(Session& session, std::size_t solves);
 
   /// After `upload`: one of the systems, if they all read the same matrix.

@@ -14,7 +14,7 @@ function(eiv_test_executable name)
   get_property(first GLOBAL PROPERTY first_test_executable)
   if(first)
     target_precompile_headers(${name} REUSE_FROM ${first})
-  else()
+  elseif(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${name} PRIVATE
       <filesystem> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <random>)
     set_property(GLOBAL PROPERTY first_test_executable ${name})

@@ -152,12 +152,12 @@ void read_knowledge(Arguments arguments, Dataset& dataset, FitOptions& options) 
   options.prior = prior_of(arguments, dataset);
 }
 
-Job load(const Arguments& arguments, FitOptions options) {
+Job load(const Arguments& arguments, FitOptions options, bool may_map) {
   model::Stopwatch stopwatch;
   ReadOptions how = read_options(arguments, options.run);
-  how.in_place = true;
   const auto z = arguments.frames("DATA");
   const auto y = arguments.frames("--response");
+  how.in_place = may_map || !z.empty();
   if (z.size() != y.size() || z.size() > 1) {
     throw InputError("give the covariates and the response as arrays, or as a file and a name");
   }

@@ -28,7 +28,8 @@ struct Job {
   double read_seconds = 0;
 };
 
-/// Reads the data, and all that speaks of its columns.
-Job load(const Arguments& arguments, FitOptions options);
+/// Reads the data, and all that speaks of its columns. Only a caller that guards against a
+/// rewritten file `may_map` one.
+Job load(const Arguments& arguments, FitOptions options, bool may_map = false);
 
 }  // namespace eiv::args

@@ -4,7 +4,9 @@
 #include "args/fit_options.hpp"
 #include "args/outputs.hpp"
 #include "cli/commands.hpp"
+#include "cli/mapped_file.hpp"
 #include "cli/terminal.hpp"
+#include "eiv/error.hpp"
 #include "report/fits.hpp"
 
 namespace eiv::cli {
@@ -21,9 +23,21 @@ FitOptions fit_options(const Arguments& arguments) {
 }
 
 Job load_aloud(const Arguments& arguments, FitOptions options) {
-  Job job = args::load(arguments, std::move(options));
+  const MappedFile file(arguments.all("DATA").front());
+  Job job = args::load(arguments, std::move(options), true);
+  if (job.dataset.mapped) {
+    job.options.run.interrupt = [file] {
+      file.check();
+      return interrupted();
+    };
+  }
   for (const std::string& note : job.dataset.notes) print_note(note);
   return job;
+}
+
+/// A last look, before any result is given out.
+void require_undisturbed(const Job& job) {
+  if (job.options.run.interrupt()) throw Interrupted();
 }
 
 Command with_options(Command command, bool grid) {
@@ -51,6 +65,7 @@ ExitCode run_fit(const Arguments& arguments) {
   Outputs outputs(arguments, options, false);
   const Job job = load_aloud(arguments, std::move(options));
   FitResult result = fit(job.dataset.data(), job.options);
+  require_undisturbed(job);
   outputs.save(job.dataset, job.options, result);
   const Fit& only = result;
   return show(arguments, {&job.dataset, &result, {&only, 1}, job.read_seconds}, report::fit_text);
@@ -61,6 +76,7 @@ ExitCode run_grid(const Arguments& arguments) {
   Outputs outputs(arguments, options, true);
   const Job job = load_aloud(arguments, std::move(options));
   GridResult result = grid(job.dataset.data(), job.options);
+  require_undisturbed(job);
   const report::Fits report{&job.dataset, &result, result.fits, job.read_seconds, &result};
   outputs.save(report, job.options, result);
   // Rows that are saved are not also scrolled past the user.

@@ -142,7 +142,8 @@ std::vector<LinearConstraint> data::constraints_of(Source source, const Dataset&
     for (std::size_t i = 0; i < constraints.size(); ++i) {
       auto& [weights, low, high] = constraints[i];
       double& limit = at + 2 == width ? low : high;
-      if (!std::isnan(table.column(at)[i])) (is_weight ? weights[j] : limit) = table.column(at)[i];
+      const double cell = table.column(at)[static_cast<int>(i)];
+      if (!std::isnan(cell)) (is_weight ? weights[j] : limit) = cell;
     }
   }
   for (std::size_t i = 0; i < constraints.size(); ++i) {

@@ -150,6 +150,7 @@ Dataset read_source(data::Source& source, const ReadOptions& options, bool keep_
   out.z = columns->z;
   if (table.borrowed != nullptr) out.z = {table.borrowed, table.rows * out.names.size()};
   out.by_rows = table.borrowed != nullptr && table.borrowed_width > 0;
+  out.mapped = table.borrowed != nullptr && columns->mapped;
   out.y = columns->y;
   out.storage = columns;
   return out;

@@ -102,7 +102,7 @@ std::shared_ptr<const double> LineReader::map_doubles(std::size_t count) {
   }
   void* const memory = mmap(nullptr, bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor_, 0);
   if (memory == MAP_FAILED) return nullptr;
-  return {static_cast<const double*>(memory) + start / sizeof(double),
+  return {reinterpret_cast<const double*>(static_cast<const char*>(memory) + start),
           [=](const double*) { munmap(memory, bytes); }};
 }
 

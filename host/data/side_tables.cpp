@@ -111,7 +111,7 @@ SideTable data::square_table(Source source, const Dataset& dataset) {
   out.rows = std::ssize(positions);
   for (std::size_t j = 0; j < positions.size(); ++j) {
     for (const auto& [covariate, position] : positions) {
-      out.values.push_back(table.column(j)[rows[position]]);
+      out.values.push_back(table.column(j)[static_cast<int>(rows[position])]);
       if (!std::isnan(out.values.back())) continue;
       throw InputError(fmt::format("{}: the entry for {} and {} is missing: fill both triangles",
                                    table.file, data::quoted(dataset.names[covariate]),

@@ -38,9 +38,10 @@ Observations observe(const Data& data, const FitOptions& options, const Request&
   return {data,
           {.standardize = options.standardize,
            .intercept = options.intercept,
-           .stored = stored && !(card_keeps && backend->device() == Device::cuda),
+           .stored = stored && (!card_keeps || backend->device() != Device::cuda),
            .backend = backend,
-           .run = tuning::quietly(options.run)}};
+           .run = tuning::quietly(options.run),
+           .card_may_form = card_keeps}};
 }
 
 tuning::Task task_for(const Observations& all, const FitOptions& options, const Request& request,

@@ -59,6 +59,7 @@ bool Observations::has_diagonal_error() const {
 
 core::System Observations::system() const {
   core::System system = scaling().system(true);
+  system.card_may_form = rows_->reading.card_may_form;
   if (has_diagonal_error()) return system;
   std::call_once(scaled_->once, [&] { fold_in_errors(); });
   system.cross = scaled_->folded.data();

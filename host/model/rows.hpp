@@ -19,6 +19,7 @@ struct Reading {
   bool stored = true;  ///< Whether ZᵀZ is formed.
   const engine::Backend* backend = nullptr;
   RunOptions run{};
+  bool card_may_form = false;  ///< As in `core::System`.
 };
 
 /// A column with fewer cells than this, and a gap in most rows, has no usable variance: its

@@ -4,7 +4,6 @@
 #include <map>
 
 namespace eiv::report {
-namespace {}  // namespace
 
 template <class Cell>
 void TableBuilder::add(std::string_view name, Cell cell) {

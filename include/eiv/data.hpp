@@ -77,6 +77,7 @@ struct Dataset {
   std::span<const double> y;
   std::shared_ptr<const void> storage;  ///< Owns what `z` and `y` point to.
   bool by_rows = false;                 ///< Only after reading `in_place`.
+  bool mapped = false;                  ///< Likewise: `z` is the file's own memory.
 
   /// Valid as long as this object is.
   [[nodiscard]] Data data() const { return {z, y, names, factors, subjects, by_rows}; }

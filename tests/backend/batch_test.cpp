@@ -47,10 +47,10 @@ TEST(Batch, ChainsThatSharePassesOverZAreCertifiedInEitherLayout) {
   const Instance instance =
       make_instance(random, Kind::correlated, scaled(1'001, 21), scaled(301, 29));
   const std::vector<double> rows = by_rows(instance.z, instance.n);
-  std::vector<engine::Problem> problems;
-  for (int i = 0; i < scaled(25, 3); ++i) {
-    problems.push_back(
-        {0, {.tau = instance.b_max() / (2 + 0.2 * i), .tau2 = 0.05, .lambda2 = 1}, i % 5 % 3 != 0});
+  std::vector<engine::Problem> problems(scaled(25, 3));
+  for (int i = 0; i < std::ssize(problems); ++i) {
+    problems[i] = {
+        0, {.tau = instance.b_max() / (2 + 0.2 * i), .tau2 = 0.05, .lambda2 = 1}, i % 5 % 3 != 0};
   }
   for (const bool transposed : {false, true}) {
     core::System system = instance.system(false);

@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <array>
+
 #include "cli/command.hpp"
 
 namespace eiv::test {
@@ -98,6 +102,25 @@ TEST_F(Failure, AWriteThatFailsMidwayKeepsTheOldFileAndEndsWithCode1) {
 }
 
 // Opening the pipe waits for the command to open it too, by which time it catches signals.
+TEST_F(Failure, AMappedFileThatIsRewrittenGivesNoFit) {
+  const std::string header = "{'descr': '<f8', 'fortran_order': False, 'shape': (3, 1), }";
+  const std::array values{0.5, 1.5, 4.5};
+  const std::string file = std::string("\x93NUMPY\1\0\x76\0", 10) +
+                           fmt::format("{:117}\n", header) +
+                           std::string(reinterpret_cast<const char*>(values.data()), sizeof values);
+  // The command waits at the pipe with its matrix already mapped.
+  for (const std::string change : {"touch -d tomorrow z.npy", ": > z.npy"}) {
+    box.write("z.npy", file);
+    const Outcome outcome = box.run(
+        "rm -f y; mkfifo y; eiv fit z.npy --response y --method dantzig --tau 0.1 & "
+        "{ " +
+        change + "; seq 3; } > y; wait $!");
+    EXPECT_EQ(outcome.exit_code, 2) << change;
+    EXPECT_TRUE(outcome.err.contains("changed during the fit")) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
 TEST_F(Failure, AnInterruptLeavesNoFile) {
   const Outcome outcome = box.run(
       "mkfifo pipe; eiv grid pipe --response y --method dantzig --tau 1 --out grid.csv & "

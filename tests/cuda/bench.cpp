@@ -97,7 +97,8 @@ Fits fit(const engine::Backend& backend, const core::Design& design, std::span<c
   const bool cross = backend.device() != Device::cuda || !model::left_to_card(design.n, design.p);
   backend.moments({&view, 1}, {.centred = false, .cross = cross}, {}, {&moments, 1});
   const model::Scaling scaling(view, moments, sample.error_variance, false);
-  const std::array systems{scaling.system(false), scaling.system(true)};
+  std::array systems{scaling.system(false), scaling.system(true)};
+  for (core::System& system : systems) system.card_may_form = true;
   Fits fits{0, std::vector<engine::Solution>(problems.size())};
   backend.solve(systems, problems, {}, {}, fits.solutions);
   fits.seconds = stopwatch.lap();

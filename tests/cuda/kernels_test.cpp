@@ -138,14 +138,17 @@ TEST_F(Libraries, AGridIsPricedInOnePassOverItsData) {
 }
 
 TEST_F(Libraries, AGridThatRepaysItsMatrixFormsThatOnTheCard) {
-  card.widest_left_unformed = 46;
   const Instance instance = instance_of(23, 47);
-  // Too few to share a stored matrix, while a pass over Z would go through cuSPARSE.
-  certified(instance, grid(instance, 7, 2), {}, false);
-  EXPECT_TRUE(ran("cuBLAS"));
-  EXPECT_FALSE(ran("cuSPARSE"));
-  certified(instance, grid(instance, 5, 2), {}, false);
-  EXPECT_TRUE(ran("cuSPARSE"));
+  core::System system = instance.system(false);
+  system.card_may_form = true;
+  // Both are too few to share a stored matrix, while any pass over Z goes through cuSPARSE.
+  for (const int count : {7, 5}) {
+    const auto problems = grid(instance, count, 2);
+    std::vector<engine::Solution> fits(count);
+    cuda::CardBackend(card).solve({&system, 1}, problems, {}, {}, fits);
+    for (int i = 0; i < count; ++i) EXPECT_EQ(recheck(instance, problems[i].program, fits[i]), "");
+    EXPECT_EQ(ran("cuSPARSE"), count == 5);
+  }
 }
 
 TEST_F(Libraries, MomentsOfSparseDataComeFromASparseProduct) {

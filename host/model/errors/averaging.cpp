@@ -31,7 +31,7 @@ void store(Numbers numbers, Dataset& dataset) {
   dataset.z = storage->z;
   dataset.y = storage->y;
   dataset.storage = std::move(storage);
-  dataset.by_rows = false;
+  dataset.by_rows = dataset.mapped = false;
 }
 
 void store_by_columns(Dataset& dataset) {

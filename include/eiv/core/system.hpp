@@ -29,6 +29,7 @@ struct System {
   /// dual; otherwise negative.
   double yy = -1;
   bool by_rows = false;
+  bool card_may_form = false;  ///< A card may replace Z by C, if that pays.
 
   /// From a cell of Z to the one below it, and to the one beside it.
   EIV_SHARED std::int64_t row_step() const { return by_rows ? p : 1; }
