@@ -10,6 +10,8 @@ target_link_libraries(eiv_cuda PUBLIC
 set_target_properties(eiv_cuda PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
 # The shared mathematics uses std::array, whose members are constexpr but not marked for the card.
 target_compile_options(eiv_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+# By default machine code is not compressed, and it is most of the module.
+target_compile_options(eiv_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>)
 
 eiv_add_module(cuda ${cuda_entry_point})
 target_link_libraries(cuda PRIVATE eiv_cuda)
