@@ -52,8 +52,8 @@ std::vector<std::size_t> short_chain_starts(const Card& card,
   std::vector<std::size_t> starts;
   for (std::size_t c = 0; c + 1 < given.size(); ++c) {
     const std::size_t length = given[c + 1] - given[c];
-    const bool conic = problems[given[c]].program.form == Form::conic;
-    const std::size_t pieces = conic ? (length + longest - 1) / longest : 1;
+    const bool may_cut = problems[given[c]].program.form == Form::conic;
+    const std::size_t pieces = may_cut ? (length + longest - 1) / longest : 1;
     for (std::size_t i = 0; i < pieces; ++i) starts.push_back(given[c] + i * length / pieces);
   }
   starts.push_back(problems.size());
