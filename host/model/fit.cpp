@@ -35,12 +35,17 @@ Observations observe(const Data& data, const FitOptions& options, const Request&
   work.moved_bytes = sizeof(double) * static_cast<double>(view.n) * view.p +
                      (stored && !card_keeps ? 2 * work.matrix_bytes : 0);
   const engine::Backend* backend = &engine::select_backend(options.run, work);
+  // A penalised path reads hundreds of single columns in each round, which soon repays a copy.
+  constexpr std::size_t long_path = 16;
+  const bool reads_columns =
+      !stored && request.solved->form != Form::conic && request.solves >= long_path;
   return {data,
           {.standardize = options.standardize,
            .intercept = options.intercept,
            .stored = stored && (!card_keeps || backend->device() != Device::cuda),
            .backend = backend,
            .run = tuning::quietly(options.run),
+           .by_columns = reads_columns,
            .card_may_form = card_keeps}};
 }
 

@@ -122,6 +122,7 @@ std::shared_ptr<const Rows> all_rows(const Data& data, const Reading& reading) {
   rows->data = data;
   rows->reading = reading;
   rows->view = view_of(data);
+  if (reading.by_columns && data.by_rows) gather(outside({}, rows->view.n), *rows);
   form_moments(*rows);
   // A gap shows in the moments, so complete data are neither searched nor copied.
   check_values(data, rows->moments, reading.standardize);

@@ -19,6 +19,7 @@ struct Reading {
   bool stored = true;  ///< Whether ZᵀZ is formed.
   const engine::Backend* backend = nullptr;
   RunOptions run{};
+  bool by_columns = false;     ///< Copies a Z that lies by rows.
   bool card_may_form = false;  ///< As in `core::System`.
 };
 

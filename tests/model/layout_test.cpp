@@ -23,7 +23,7 @@ void expect_the_same(const Sample& sample, const FitOptions& options) {
 }
 
 TEST(Layout, ChangesNoFitWhateverReadsTheRows) {
-  for (unsigned way = 0; way < 32; ++way) {
+  for (unsigned way = 0; way < 64; ++way) {
     SCOPED_TRACE(way);
     const auto has = [&](unsigned bit) { return (way >> bit & 1U) != 0; };
     Sample sample = drawn(way, n, p);
@@ -32,6 +32,7 @@ TEST(Layout, ChangesNoFitWhateverReadsTheRows) {
                        .error = {.sd = {0.2}},
                        .intercept = has(2),
                        .gamma = has(3) ? GammaSource::data : GammaSource::stored};
+    if (has(5)) options.method = "corrected-lasso";
     if (has(4)) options.prior.unpenalized = {7};
     expect_the_same(sample, options);
   }
