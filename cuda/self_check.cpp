@@ -28,6 +28,9 @@ class Comparison {
 
   engine::Moments moments() const { return moments_of(view_); }
 
+  /// The same cells, taken to lie by rows, are transposed on the card.
+  void moments_by_rows() const { moments_of({design.n, design.p, view_.z, view_.y, true}); }
+
   /// With one cell in 67 left, ZᵀZ goes to cuSPARSE.
   void sparse_moments() const {
     std::vector<double> z(sample_.z.size());
@@ -120,6 +123,7 @@ class Comparison {
 void self_check(const Card& card) {
   const Comparison compare(card);
   const engine::Moments moments = compare.moments();
+  compare.moments_by_rows();
   compare.sparse_moments();
   compare.replication(moments);
   using Problems = std::vector<engine::Problem>;

@@ -188,7 +188,7 @@ using SelfCheck = OnCard;
 TEST_F(SelfCheck, RunsEveryKernel) {
   card.slow_in_double = true;
   cuda::self_check(card);
-  EXPECT_EQ(times.size(), 16);
+  EXPECT_EQ(times.size(), 17);
 }
 
 using Interrupt = OnCard;
